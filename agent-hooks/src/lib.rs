@@ -1,0 +1,3 @@
+//! One set of hooks for every coding agent.
+
+pub mod toolkit;

@@ -1,0 +1,1 @@
+//! What handlers need to do real jobs.
