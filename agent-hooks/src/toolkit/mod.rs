@@ -1,1 +1,5 @@
-//! What handlers need to do real jobs.
+//! What handlers need to do real jobs. Each tool starts from a method on the event.
+
+mod state;
+
+pub use state::State;

@@ -1,0 +1,136 @@
+//! The options of `#[hook]`.
+
+use super::validate;
+use crate::hosts::HostList;
+use crate::options::{self, Word};
+use proc_macro2::Span;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Ident, LitStr, Path, Result, Token};
+
+pub(super) struct Options {
+    pub(super) event: Ident,
+    pub(super) name: Option<LitStr>,
+    pub(super) tools: Option<Names>,
+    pub(super) native_tools: Option<Names>,
+    pub(super) path: Option<LitStr>,
+    pub(super) hosts: Option<HostList>,
+    pub(super) timeout_millis: Option<u64>,
+    /// The name of the variant, at the user's word.
+    pub(super) on_error: Option<Ident>,
+}
+
+/// `"a|b"`.
+pub(super) struct Names {
+    pub(super) names: Vec<String>,
+    pub(super) span: Span,
+}
+
+impl Parse for Options {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let start = input.span();
+        let path = input
+            .call(Path::parse_mod_style)
+            .ok()
+            .filter(|_| !input.peek(Token![=]));
+        let Some(event) = path.and_then(|path| Some(path.segments.last()?.ident.clone())) else {
+            return Err(Error::new(
+                start,
+                "name the event first, as `#[hook(PreToolUse)]`",
+            ));
+        };
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+        let mut all = Self {
+            event,
+            name: None,
+            tools: None,
+            native_tools: None,
+            path: None,
+            hosts: None,
+            timeout_millis: None,
+            on_error: None,
+        };
+        options::each(input, |name, value| all.read(&name, value))?;
+        Ok(all)
+    }
+}
+
+impl Options {
+    fn read(&mut self, name: &Ident, value: ParseStream<'_>) -> Result<()> {
+        match name.to_string().as_str() {
+            "name" => self.name = Some(options::string(value, "name = \"..\"")?),
+            "tool" => self.tools = Some(names(&options::string(value, "tool = \"Edit|Write\"")?)?),
+            "native_tool" => {
+                self.native_tools = Some(names(&options::string(value, "native_tool = \"..\"")?)?);
+            }
+            "path" => {
+                self.path = Some(validate::glob(options::string(
+                    value,
+                    "path = \"**/.env\"",
+                )?)?);
+            }
+            "hosts" => self.hosts = Some(value.parse()?),
+            "timeout" => {
+                self.timeout_millis = Some(millis(&options::string(value, "timeout = \"30s\"")?)?);
+            }
+            "on_error" => self.on_error = Some(policy(value)?),
+            _ => {
+                let known = "`tool`, `native_tool`, `path`, `hosts`, `timeout`, `on_error`, `name`";
+                return Err(Error::new(
+                    name.span(),
+                    format!("unknown option `{name}`; write one of: {known}"),
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn names(list: &LitStr) -> Result<Names> {
+    let names: Vec<_> = list
+        .value()
+        .split('|')
+        .map(|name| name.trim().to_owned())
+        .collect();
+    if names.iter().any(String::is_empty) {
+        return Err(Error::new(
+            list.span(),
+            "a tool's name is empty; join names with one `|`, or leave the option out to match every tool",
+        ));
+    }
+    Ok(Names {
+        names,
+        span: list.span(),
+    })
+}
+
+fn millis(timeout: &LitStr) -> Result<u64> {
+    const DAY: u64 = 24 * 60 * 60_000;
+    let text = timeout.value();
+    let in_unit = |(unit, size): (&str, u64)| {
+        text.strip_suffix(unit)?
+            .parse::<u64>()
+            .ok()?
+            .checked_mul(size)
+    };
+    let millis = [("ms", 1), ("s", 1000), ("m", 60_000)]
+        .into_iter()
+        .find_map(in_unit);
+    millis.filter(|millis| (1..=DAY).contains(millis)).ok_or_else(|| {
+        Error::new(timeout.span(), "a `timeout` is a whole number and a unit, from 1 ms to a day: \"500ms\", \"30s\" or \"5m\"")
+    })
+}
+
+fn policy(value: ParseStream<'_>) -> Result<Ident> {
+    let span = value.span();
+    match value
+        .parse::<Word>()
+        .as_ref()
+        .map(|word| word.text.as_str())
+    {
+        Ok("deny") => Ok(Ident::new("Deny", span)),
+        Ok("warn") => Ok(Ident::new("Warn", span)),
+        _ => Err(Error::new(span, "`on_error` is `deny` or `warn`")),
+    }
+}

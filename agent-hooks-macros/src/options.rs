@@ -1,0 +1,80 @@
+//! Reading `name = value` lists, for all three macros.
+
+use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, Ident, LitStr, Result, Token};
+
+/// Calls `read` with each option's name, when `input` is at its value.
+pub(crate) fn each(
+    input: ParseStream<'_>,
+    mut read: impl FnMut(Ident, ParseStream<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut seen = Vec::new();
+    while !input.is_empty() {
+        let name = Ident::parse_any(input)
+            .map_err(|error| Error::new(error.span(), "expected an option, as `name = value`"))?;
+        if seen.contains(&name) {
+            return Err(Error::new(
+                name.span(),
+                format!("`{name}` is given twice; keep one"),
+            ));
+        }
+        seen.push(name.clone());
+        if input.parse::<Token![=]>().is_err() {
+            return Err(Error::new(
+                name.span(),
+                format!("expected an option with a value, as `{name} = ..`"),
+            ));
+        }
+        read(name, input)?;
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+    }
+    Ok(())
+}
+
+/// `[a, b]`, and the span of the whole. `example` is shown if the brackets are missing.
+pub(crate) fn list<T: Parse>(input: ParseStream<'_>, example: &str) -> Result<(Vec<T>, Span)> {
+    if !input.peek(syn::token::Bracket) {
+        return Err(input.error(format!("expected a list, as `{example}`")));
+    }
+    let content;
+    let span = syn::bracketed!(content in input).span.join();
+    Ok((
+        content
+            .parse_terminated(T::parse, Token![,])?
+            .into_iter()
+            .collect(),
+        span,
+    ))
+}
+
+/// A word, with or without quotes.
+pub(crate) struct Word {
+    pub(crate) text: String,
+    pub(crate) span: Span,
+}
+
+impl Parse for Word {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        if input.peek(LitStr) {
+            return input.parse().map(|text: LitStr| Self {
+                text: text.value(),
+                span: text.span(),
+            });
+        }
+        Ident::parse_any(input).map(|word| Self {
+            text: word.to_string(),
+            span: word.span(),
+        })
+    }
+}
+
+/// A string. `example` is shown if it is something else.
+pub(crate) fn string(input: ParseStream<'_>, example: &str) -> Result<LitStr> {
+    input.parse().map_err(|error: Error| {
+        Error::new(error.span(), format!("expected a string, as `{example}`"))
+    })
+}

@@ -1,0 +1,113 @@
+//! The options of `hooks_main!` and `hooks_library!`.
+
+use super::Kind;
+use crate::hosts::HostList;
+use crate::options::{self, Word};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use std::path::Path;
+use syn::parse::ParseStream;
+use syn::{Error, Expr, Ident, LitStr, Result};
+
+#[derive(Default)]
+pub(super) struct Options {
+    pub(super) hosts: Option<HostList>,
+    pub(super) include: Vec<Ident>,
+    pub(super) rules: Vec<Rule>,
+    /// Method calls that apply the other options.
+    pub(super) settings: TokenStream,
+    /// Items that check the options which only the adapters know.
+    pub(super) checks: TokenStream,
+    /// Whether one of those is sure to fail.
+    pub(super) has_unknown: bool,
+}
+
+pub(super) struct Rule {
+    pub(super) name: String,
+    pub(super) path: LitStr,
+}
+
+impl Options {
+    pub(super) fn read(&mut self, input: ParseStream<'_>, kind: Kind) -> Result<()> {
+        options::each(input, |name, value| {
+            match name.to_string().as_str() {
+                "hosts" => self.hosts = Some(value.parse()?),
+                "include" => self.include = options::list(value, "include = [team_guards]")?.0,
+                "rules" => {
+                    for path in options::list(value, "rules = [\"rules/git.md\"]")?.0 {
+                        self.add_rule(path)?;
+                    }
+                }
+                _ if kind == Kind::Library => {
+                    return Err(Error::new(
+                        name.span(),
+                        format!(
+                            "a library has no option `{name}`; write one of: hosts, include, rules"
+                        ),
+                    ));
+                }
+                "max_bytes" | "max_keep_working" => {
+                    let (method, value) = (format_ident!("__{name}"), value.parse::<Expr>()?);
+                    self.settings.extend(quote!(.#method(#value)));
+                }
+                _ => self.host_option(&name, value)?,
+            }
+            Ok(())
+        })
+    }
+
+    fn add_rule(&mut self, path: LitStr) -> Result<()> {
+        let name = Path::new(&path.value())
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        if name.is_empty()
+            || !name
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_'))
+        {
+            return Err(Error::new(
+                path.span(),
+                "a rule is named after its file; use only letters, digits, `-` and `_` there",
+            ));
+        }
+        if self.rules.iter().any(|rule| rule.name == name) {
+            return Err(Error::new(
+                path.span(),
+                format!("two rules are named `{name}`; rename one file"),
+            ));
+        }
+        self.rules.push(Rule { name, path });
+        Ok(())
+    }
+
+    fn host_option(&mut self, name: &Ident, value: ParseStream<'_>) -> Result<()> {
+        let text = name.to_string();
+        self.checks.extend(quote_spanned!(name.span()=> const _: () = ::agent_hooks::__private::check::host_option(#text);));
+        if !text.ends_with("_ask_fallback") {
+            self.has_unknown = true;
+            value.parse::<Expr>()?;
+            return Ok(());
+        }
+        let span = value.span();
+        let variant = match value
+            .parse::<Word>()
+            .as_ref()
+            .map(|word| word.text.as_str())
+        {
+            Ok("deny") => quote!(Deny),
+            Ok("allow") => quote!(Allow),
+            Ok("ask") => quote!(Ask),
+            _ => {
+                return Err(Error::new(
+                    span,
+                    format!("`{name}` is `deny`, `allow` or `ask`"),
+                ));
+            }
+        };
+        self.settings
+            .extend(quote!(.__ask_fallback(::agent_hooks::AskFallback::#variant)));
+        Ok(())
+    }
+}

@@ -1,0 +1,13 @@
+//! What an adapter must say about its host, and helpers for saying it. No host is named here.
+
+pub(crate) mod common;
+pub(crate) mod config;
+mod setup;
+mod table;
+mod wire;
+
+pub(crate) use setup::{
+    Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell,
+};
+pub(crate) use table::{Limit, Profile, Row, Wiring};
+pub(crate) use wire::{Encoded, Score, Wire};

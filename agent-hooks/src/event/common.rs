@@ -1,0 +1,156 @@
+//! What every event has.
+
+use super::project::Project;
+use super::{Edit, Facts, Host};
+use crate::json::Lazy;
+use serde_json::Value;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// Where an event came from, and whom it is for.
+#[derive(Debug)]
+pub(crate) struct Origin {
+    pub(crate) host: Host,
+    pub(crate) native_name: &'static str,
+    pub(crate) payload: Lazy,
+    /// The hook crate, whose state is kept apart from that of others.
+    pub(crate) owner: &'static str,
+    /// Replaces the user's state folder.
+    pub(crate) state_dir: Option<PathBuf>,
+}
+
+/// What every event has. The event types dereference to it.
+///
+/// Cloning is cheap.
+#[derive(Clone)]
+pub struct Event(pub(super) Arc<Shared>);
+
+/// The cells hold what costs a system call or a pass over a file, and few handlers ask for.
+pub(super) struct Shared {
+    origin: Origin,
+    facts: Facts,
+    project: OnceLock<Project>,
+    pub(super) edits: OnceLock<Vec<Edit>>,
+    pub(super) paths: OnceLock<Vec<String>>,
+    pub(super) last_message: OnceLock<Option<String>>,
+    counted_retry: OnceLock<()>,
+}
+
+impl Event {
+    pub(crate) fn new(origin: Origin, facts: Facts) -> Self {
+        Self(Arc::new(Shared {
+            origin,
+            facts,
+            project: OnceLock::new(),
+            edits: OnceLock::new(),
+            paths: OnceLock::new(),
+            last_message: OnceLock::new(),
+            counted_retry: OnceLock::new(),
+        }))
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    pub(crate) fn facts(&self) -> &Facts {
+        &self.0.facts
+    }
+
+    pub(crate) fn project(&self) -> &Project {
+        let Facts { cwd, roots, .. } = self.facts();
+        self.0
+            .project
+            .get_or_init(|| Project::find(cwd.as_deref(), roots))
+    }
+
+    /// Records that our own count shows a retry, whatever the host says.
+    pub(crate) fn mark_retry(&self) {
+        self.0.counted_retry.get_or_init(|| ());
+    }
+
+    pub(super) fn retried(&self) -> bool {
+        self.facts().is_retry || self.0.counted_retry.get().is_some()
+    }
+
+    /// The host that is really running, even when it started the hook from another host's config.
+    #[must_use]
+    pub fn host(&self) -> Host {
+        self.origin().host
+    }
+
+    /// The host's version, where its payload gives it.
+    #[must_use]
+    pub fn host_version(&self) -> Option<&str> {
+        self.facts().host_version.as_deref()
+    }
+
+    /// The model in use, where the payload gives it.
+    #[must_use]
+    pub fn model(&self) -> Option<&str> {
+        self.facts().model.as_deref()
+    }
+
+    /// The host's id for the session. Empty if it sent none.
+    #[must_use]
+    pub fn session_id(&self) -> &str {
+        self.facts().session_id.as_deref().unwrap_or_default()
+    }
+
+    /// The id of the subagent that this event is from or about, where the host marks it.
+    #[must_use]
+    pub fn agent_id(&self) -> Option<&str> {
+        self.facts().agent_id.as_deref()
+    }
+
+    /// The host's name for that kind of subagent.
+    #[must_use]
+    pub fn agent_type(&self) -> Option<&str> {
+        self.facts().agent_type.as_deref()
+    }
+
+    /// The agent's current directory. For a shell call, the directory in which it runs.
+    #[must_use]
+    pub fn cwd(&self) -> &Path {
+        Path::new(&self.project().cwd)
+    }
+
+    /// The top of the git work tree around [`cwd`](Self::cwd).
+    ///
+    /// Outside git, it is the folder that the host has open, or else `cwd` itself.
+    #[must_use]
+    pub fn project_root(&self) -> &Path {
+        Path::new(&self.project().root)
+    }
+
+    /// The host's log of the session. It lags behind events, and may not exist yet.
+    #[must_use]
+    pub fn transcript_path(&self) -> Option<&Path> {
+        self.facts().transcript_path.as_deref().map(Path::new)
+    }
+
+    /// The host's own name for this event, such as `beforeShellExecution`.
+    #[must_use]
+    pub fn native_name(&self) -> &'static str {
+        self.origin().native_name
+    }
+
+    /// The whole payload as the host sent it.
+    ///
+    /// The first call decodes all of it, files included; the other accessors decode only what they
+    /// return. Anything nested more than 128 levels deep reads as `null`.
+    #[must_use]
+    pub fn raw(&self) -> &Value {
+        self.origin().payload.value()
+    }
+}
+
+impl fmt::Debug for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Event")
+            .field("host", &self.host())
+            .field("raw", &self.origin().payload)
+            .finish()
+    }
+}

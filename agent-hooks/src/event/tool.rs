@@ -1,0 +1,161 @@
+//! What the four tool events have.
+
+use super::{Call, Edit, Event, Touches, patch};
+use crate::json::Lazy;
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+/// What a tool does, whatever its host calls it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Tool {
+    /// Runs a shell command.
+    Bash,
+    /// Changes files: writes, edits, patches, moves and deletes.
+    Edit,
+    /// Reads a file.
+    Read,
+    /// Searches the text of files.
+    Grep,
+    /// Finds files by name.
+    Glob,
+    /// Fetches a web page.
+    WebFetch,
+    /// Searches the web.
+    WebSearch,
+    /// Starts a subagent.
+    Agent,
+    /// Belongs to an MCP server.
+    Mcp,
+    /// Has no portable name. A later version may give it one.
+    #[default]
+    Other,
+}
+
+impl Tool {
+    /// The words of `tool = ".."`, besides `mcp__server__tool`.
+    pub(crate) const PORTABLE: &[(&str, Self)] = &[
+        ("Bash", Self::Bash),
+        ("Edit", Self::Edit),
+        ("Write", Self::Edit),
+        ("MultiEdit", Self::Edit),
+        ("NotebookEdit", Self::Edit),
+        ("Read", Self::Read),
+        ("Grep", Self::Grep),
+        ("Glob", Self::Glob),
+        ("WebFetch", Self::WebFetch),
+        ("WebSearch", Self::WebSearch),
+        ("Agent", Self::Agent),
+    ];
+
+    pub(crate) const fn has_paths(self) -> bool {
+        matches!(self, Self::Edit | Self::Read | Self::Grep | Self::Glob)
+    }
+}
+
+/// A call of a tool. The four tool events dereference to it.
+#[derive(Clone, Debug)]
+pub struct ToolCall(Event);
+
+impl Deref for ToolCall {
+    type Target = Event;
+
+    fn deref(&self) -> &Event {
+        &self.0
+    }
+}
+
+impl ToolCall {
+    pub(crate) fn wrap(event: Event) -> Self {
+        Self(event)
+    }
+
+    pub(crate) fn call(&self) -> &Call {
+        self.facts()
+            .call
+            .as_ref()
+            .expect("adapters give every tool event a call")
+    }
+
+    /// What the tool does.
+    #[must_use]
+    pub fn tool(&self) -> Tool {
+        self.call().tool
+    }
+
+    /// The host's own name for the tool, such as `run_shell_command`.
+    #[must_use]
+    pub fn native_tool(&self) -> &str {
+        &self.call().name
+    }
+
+    /// The tool's arguments, under the host's own keys. `null` if it sent none.
+    #[must_use]
+    pub fn input(&self) -> &Value {
+        self.call().input.as_ref().map_or(&Value::Null, Lazy::value)
+    }
+
+    /// The command line, if this is a shell call.
+    #[must_use]
+    pub fn command(&self) -> Option<&str> {
+        self.call().command.as_ref().map(Lazy::text)
+    }
+
+    /// Every file or folder that the call names, each once, with both ends of a move.
+    ///
+    /// A path inside the project is relative to [its root](Event::project_root); any other is
+    /// absolute. The separator is always `/`. A shell call has no paths.
+    #[must_use]
+    pub fn paths(&self) -> &[String] {
+        self.0.0.paths.get_or_init(|| {
+            let mut paths: Vec<_> = match &self.call().touches {
+                Touches::Reads(paths) => paths
+                    .iter()
+                    .map(|path| self.project().shorten(path))
+                    .collect(),
+                _ => self
+                    .edits()
+                    .iter()
+                    .flat_map(|edit| edit.moved_from.iter().chain([&edit.path]))
+                    .cloned()
+                    .collect(),
+            };
+            let mut seen = BTreeSet::new();
+            paths.retain(|path| seen.insert(path.clone()));
+            paths
+        })
+    }
+
+    /// Every change that the call makes to files, in order. Empty unless the tool is [`Tool::Edit`].
+    #[must_use]
+    pub fn edits(&self) -> &[Edit] {
+        self.0.0.edits.get_or_init(|| {
+            let mut edits = match &self.call().touches {
+                Touches::Nothing | Touches::Reads(_) => Vec::new(),
+                Touches::Edits(edits) => edits.clone(),
+                Touches::Patch(text) => patch::parse(text.text()),
+            };
+            for edit in &mut edits {
+                for path in edit.moved_from.iter_mut().chain([&mut edit.path]) {
+                    *path = self.project().shorten(path);
+                }
+            }
+            edits
+        })
+    }
+
+    /// What the payload lacks, if a guard cannot judge the call without it.
+    pub(crate) fn missing(&self) -> Option<&'static str> {
+        match self.tool() {
+            _ if self.native_tool().is_empty() => Some("the payload names no tool"),
+            Tool::Bash if self.call().command.is_none() => {
+                Some("the shell call's command cannot be found in the payload")
+            }
+            Tool::Edit | Tool::Read if self.paths().is_empty() => {
+                Some("the call's file path cannot be found in the payload")
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! The accessors that belong to one event.
+
+use super::{
+    Event, Native, Notification, PostCompact, PostToolUse, PostToolUseFailure, PreCompact,
+    SessionEnd, SessionStart, Stop, SubagentStop, UserPromptSubmit, transcript,
+};
+use crate::json::Lazy;
+
+/// Why a session starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SessionSource {
+    /// It is new.
+    Startup,
+    /// An earlier session goes on.
+    Resume,
+    /// An earlier session was copied.
+    Fork,
+    /// The user cleared the conversation.
+    Clear,
+    /// The conversation was summarised.
+    Compact,
+}
+
+/// Why a conversation is summarised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CompactTrigger {
+    /// It grew too long.
+    Auto,
+    /// The user asked.
+    Manual,
+}
+
+impl SessionStart {
+    /// Why the session starts, if the host says.
+    #[must_use]
+    pub fn source(&self) -> Option<SessionSource> {
+        self.facts().source
+    }
+}
+
+impl SessionEnd {
+    /// Why the session ends, in the host's own word.
+    #[must_use]
+    pub fn reason(&self) -> Option<&str> {
+        self.facts().end_reason.as_deref()
+    }
+}
+
+impl UserPromptSubmit {
+    /// What the user wrote.
+    #[must_use]
+    pub fn prompt(&self) -> &str {
+        self.facts().prompt.as_deref().unwrap_or_default()
+    }
+}
+
+impl PostToolUse {
+    /// What the tool gave back: text where the host has text, otherwise JSON.
+    #[must_use]
+    pub fn output(&self) -> Option<&str> {
+        self.call().output.as_ref().map(Lazy::text)
+    }
+}
+
+impl PostToolUseFailure {
+    /// What went wrong. For a shell command this includes its output.
+    #[must_use]
+    pub fn error(&self) -> &str {
+        self.call().error.as_ref().map_or("", Lazy::text)
+    }
+}
+
+impl Stop {
+    /// Whether a hook has already sent the agent back to work in this turn.
+    #[must_use]
+    pub fn is_retry(&self) -> bool {
+        self.retried()
+    }
+
+    /// The agent's last message.
+    ///
+    /// It comes from the payload. Only if that has none is the transcript read, which can lag by a
+    /// message.
+    #[must_use]
+    pub fn last_message(&self) -> Option<&str> {
+        let from_transcript = || {
+            let read = || {
+                transcript::last_message(self.transcript_path()?, self.facts().transcript_reader?)
+            };
+            let event: &Event = self;
+            event.0.last_message.get_or_init(read).as_deref()
+        };
+        self.facts()
+            .last_message
+            .as_ref()
+            .map(Lazy::text)
+            .or_else(from_transcript)
+    }
+}
+
+impl SubagentStop {
+    /// Whether a hook has already sent this subagent back to work.
+    #[must_use]
+    pub fn is_retry(&self) -> bool {
+        self.retried()
+    }
+
+    /// The subagent's last message, if the payload has it.
+    #[must_use]
+    pub fn last_message(&self) -> Option<&str> {
+        self.facts().last_message.as_ref().map(Lazy::text)
+    }
+}
+
+impl PreCompact {
+    /// Why the conversation is summarised, if the host says.
+    #[must_use]
+    pub fn trigger(&self) -> Option<CompactTrigger> {
+        self.facts().trigger
+    }
+}
+
+impl PostCompact {
+    /// Why the conversation was summarised, if the host says.
+    #[must_use]
+    pub fn trigger(&self) -> Option<CompactTrigger> {
+        self.facts().trigger
+    }
+}
+
+impl Notification {
+    /// What the host tells the user.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        self.facts().notification.as_deref().unwrap_or_default()
+    }
+
+    /// The kind of notification, in the host's own word, such as `permission_prompt`.
+    #[must_use]
+    pub fn kind(&self) -> Option<&str> {
+        self.facts().notification_type.as_deref()
+    }
+}
+
+impl Native {
+    /// A path from the payload, spelled as [`paths`](super::ToolCall::paths) would spell it.
+    #[must_use]
+    pub fn project_path(&self, path: &str) -> String {
+        self.project().shorten(path)
+    }
+}

@@ -1,0 +1,95 @@
+//! What the macros register: handlers, and the crate that holds them.
+
+pub(crate) mod check;
+mod complaint;
+pub(crate) mod deadline;
+mod filter;
+mod hooks;
+pub(crate) mod signature;
+
+pub use hooks::{HANDLERS, Hooks, RULES, Rule};
+
+use crate::event::{Event, Kind};
+use crate::hosts::registry::Targets;
+use crate::reply::{Answer, Rewrite};
+use signature::{Callable, Shape, Typed};
+use std::fmt;
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnError {
+    Deny,
+    Warn,
+}
+
+/// What `#[hook]` says, and where.
+#[derive(Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub module: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    /// A place in the list of events.
+    pub event: usize,
+    pub native_event: Option<&'static str>,
+    pub tools: &'static [&'static str],
+    pub native_tools: &'static [&'static str],
+    pub path: Option<&'static str>,
+    pub hosts: u32,
+    pub timeout: Option<Duration>,
+    pub on_error: Option<OnError>,
+}
+
+pub struct Handler {
+    pub(crate) spec: Spec,
+    /// The hosts that its reply type was checked for. `None` if it returns no reply.
+    reply_hosts: Option<u32>,
+    is_fallible: bool,
+    function: &'static dyn Callable,
+}
+
+impl Handler {
+    #[must_use]
+    pub const fn new<E, S: Shape>(spec: Spec, function: &'static Typed<E, S>) -> Self
+    where
+        Typed<E, S>: Callable,
+    {
+        Self {
+            spec,
+            reply_hosts: S::REPLY_HOSTS,
+            is_fallible: S::IS_FALLIBLE,
+            function,
+        }
+    }
+
+    pub(crate) const fn event(&self) -> Kind {
+        Kind::ALL[self.spec.event]
+    }
+
+    pub(crate) const fn hosts(&self) -> Targets {
+        Targets(self.spec.hosts)
+    }
+
+    pub(crate) const fn replies(&self) -> bool {
+        self.reply_hosts.is_some()
+    }
+
+    /// Whether the action is denied when this handler cannot answer.
+    pub(crate) fn is_guard(&self) -> bool {
+        match self.spec.on_error {
+            Some(policy) => policy == OnError::Deny,
+            None => self.event().is_guarded() && self.replies(),
+        }
+    }
+
+    /// The error is the one that the function returned.
+    pub(crate) fn call(&self, event: &Event) -> Result<Answer<Rewrite>, String> {
+        self.function.call(event)
+    }
+}
+
+impl fmt::Debug for Handler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.spec.fmt(f)
+    }
+}

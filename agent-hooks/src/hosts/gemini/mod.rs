@@ -1,0 +1,44 @@
+//! Gemini CLI.
+
+mod setup;
+mod wire;
+
+use crate::adapter::{Profile, Row};
+use crate::event::{Host, Kind, Tool};
+use crate::reply::Verb::{Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput};
+use std::time::Duration;
+
+struct Adapter;
+
+pub(super) const PROFILE: Profile = Profile {
+    host: Host::new("gemini", "Gemini CLI"),
+    rows: ROWS,
+    tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::WebFetch, Tool::WebSearch, Tool::Agent, Tool::Mcp],
+    context_limit: None,
+    default_timeout: Duration::from_mins(1),
+    errors_block: false,
+    project_variable: Some("GEMINI_PROJECT_DIR"),
+    imports: None,
+    ask_option: None,
+    layout: setup::LAYOUT,
+    wire: &Adapter,
+    setup: &Adapter,
+};
+
+const ROWS: &[Row] = &[
+    Row::same_name(Kind::SessionStart, &[Context, Message]).note("On every event, `<` and `>` in context reach the model as `&lt;` and `&gt;`."),
+    Row::same_name(Kind::SessionEnd, &[Message]).note("`/quit` can fire it three times."),
+    Row::new(Kind::UserPromptSubmit, "BeforeAgent", &[Deny, Context, Message]),
+    // `ask` hangs a headless run, and `allow` skips no prompt.
+    Row::new(Kind::PreToolUse, "BeforeTool", &[Deny, Message, RewriteCommand, RewriteInput])
+        .note("A subagent's calls are not marked as such. The model is told of a rewrite."),
+    Row::new(Kind::PostToolUse, "AfterTool", &[Context, Message]),
+    // Context is dropped when the tool failed.
+    Row::new(Kind::PostToolUseFailure, "AfterTool", &[Message]).note("A result with an error or a non-zero exit code."),
+    Row::new(Kind::Stop, "AfterAgent", &[KeepWorking, Message]).note("On a retry, the last message starts with the turn's earlier ones."),
+    Row::same_name(Kind::Notification, &[Message]),
+    Row::native("AfterModel"),
+    Row::native("BeforeModel"),
+    Row::native("BeforeToolSelection"),
+    Row::native("PreCompress").note("Fires before every turn, whether or not anything is compressed, so it is not `PreCompact`."),
+];

@@ -1,0 +1,98 @@
+use super::{Adapter, PROFILE};
+use crate::adapter::{Encoded, Row, Score, Wire, common};
+use crate::event::path::normalize;
+use crate::event::{Call, Facts, McpName, Tool};
+use crate::json::{Json, Object};
+use crate::reply::Answer;
+
+impl Wire for Adapter {
+    fn score(&self, payload: Json<'_>) -> Score {
+        let row = self.event_name(payload).and_then(|name| PROFILE.row_named(&name));
+        let other_transcript = payload.string("transcript_path").is_some_and(|path| path.ends_with("events.jsonl"));
+        Score::of(&[
+            (row.is_some_and(|row| row.name != row.event.name()), 30),
+            (payload.has_string("timestamp") && payload.has_string("transcript_path") && !other_transcript, 20),
+        ])
+    }
+
+    fn decode(&self, row: &Row, payload: Json<'_>) -> Facts {
+        let shared = common::facts(row, payload);
+        let call = row.event.has_tool().then(|| call(payload));
+        let shell_dir = call.as_ref().filter(|call| call.tool == Tool::Bash).and_then(|call| call.string("dir_path"));
+        Facts {
+            roots: shared.cwd.iter().cloned().collect(),
+            cwd: match (shared.cwd, shell_dir) {
+                (Some(cwd), Some(dir)) => Some(normalize(&dir, &normalize(&cwd, "/"))),
+                (cwd, _) => cwd,
+            },
+            model: payload.get("llm_request").and_then(|request| request.string("model")),
+            prompt: shared.prompt.map(without_hook_context),
+            last_message: payload.text("prompt_response"),
+            // `stop_hook_active` goes back to false when a retry calls a tool.
+            turn: payload.text("prompt"),
+            call,
+            ..shared
+        }
+    }
+
+    fn encode(&self, _: &Row, answer: &Answer) -> Encoded {
+        let own = Object::new().maybe("tool_input", answer.rewrite.clone()).maybe("additionalContext", answer.context.as_deref());
+        let reply = common::decision("deny", &answer.decision).maybe("hookSpecificOutput", own.non_empty());
+        reply.maybe("systemMessage", answer.message.as_deref()).line().into()
+    }
+
+    /// With nothing on stdout, the host takes stderr for the reply.
+    fn no_opinion(&self) -> &'static str {
+        "{}\n"
+    }
+}
+
+/// Headless, the context from session start is put in front of the user's first prompt.
+fn without_hook_context(prompt: String) -> String {
+    let own = prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>\n\n"));
+    own.map(|(_, own)| own.to_owned()).unwrap_or(prompt)
+}
+
+fn call(payload: Json<'_>) -> Call {
+    let mut call = classify(Call::from_payload(payload), payload);
+    if let Some(response) = payload.get("tool_response") {
+        let content = response.get("llmContent").unwrap_or(response).keep();
+        call.error = match response.get("error") {
+            Some(error) => Some(error.text("message").unwrap_or_else(|| error.keep())),
+            None => (call.tool == Tool::Bash && exited_badly(content.text())).then(|| content.clone()),
+        };
+        call.output = Some(content);
+    }
+    call
+}
+
+/// A shell result ends with lines about the process, and has an exit code only if it is not zero.
+fn exited_badly(result: &str) -> bool {
+    const AFTER_THE_CODE: [&str; 4] = ["</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
+    let last = result.lines().rev().find(|line| !AFTER_THE_CODE.iter().any(|start| line.starts_with(start)));
+    last.and_then(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok()).is_some_and(|code| code != 0)
+}
+
+fn classify(call: Call, payload: Json<'_>) -> Call {
+    let context = payload.get("mcp_context");
+    if let Some(tool) = context.and_then(|context| context.string("tool_name")) {
+        let server = context.and_then(|context| context.string("server_name"));
+        return Call { mcp: vec![McpName { server, tool }], ..call }.of(Tool::Mcp);
+    }
+    match call.name.as_str() {
+        "run_shell_command" => call.shell(None),
+        "write_file" => call.writes("file_path", "content"),
+        "replace" => call.replaces("file_path", "old_string", "new_string"),
+        "read_file" => call.reads(Tool::Read, "file_path"),
+        "grep_search" => call.reads(Tool::Grep, "dir_path"),
+        "glob" => call.reads(Tool::Glob, "dir_path"),
+        "list_directory" => call.reads(Tool::Other, "dir_path"),
+        "web_fetch" => call.of(Tool::WebFetch),
+        "google_web_search" => call.of(Tool::WebSearch),
+        "invoke_agent" => call.of(Tool::Agent),
+        name => match name.strip_prefix("mcp_") {
+            Some(joined) => Call { mcp: McpName::splits(joined, "_"), ..call }.of(Tool::Mcp),
+            None => call,
+        },
+    }
+}

@@ -1,0 +1,15 @@
+//! JSON in and out.
+//!
+//! Payloads carry whole files, and a handler usually wants one short field. So input is checked in
+//! one pass that builds no tree, and a value is decoded only when somebody asks for it.
+
+pub(crate) mod file;
+mod node;
+mod scan;
+mod string;
+mod view;
+
+pub(crate) use file::JsonFile;
+pub(crate) use node::{Node, Object};
+pub(crate) use scan::Scanner;
+pub(crate) use view::{Document, Json, Lazy};

@@ -1,0 +1,86 @@
+//! What the standard library cannot do. All of the crate's `unsafe` is here.
+
+#![expect(
+    unsafe_code,
+    reason = "signals, descriptors and process trees have no safe API"
+)]
+
+#[cfg(unix)]
+#[path = "unix.rs"]
+mod os;
+#[cfg(windows)]
+#[path = "windows.rs"]
+mod os;
+
+pub(crate) use os::{
+    create_private_dir, divert_streams, exit_now, on_fatal, read_at, set_deadline,
+};
+
+use std::fs::File;
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+/// Something that ends the process without returning to the pipeline.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fatal {
+    Deadline,
+    Exit,
+    Abort,
+    /// A stack overflow, or another bad memory access.
+    Memory,
+    /// An illegal instruction, or a signal that asks the process to end.
+    Signal,
+}
+
+/// The host's streams, which nothing else in this process or its children can reach.
+#[derive(Debug)]
+pub(crate) struct Streams {
+    pub(crate) stdin: File,
+    pub(crate) stdout: File,
+    pub(crate) stderr: File,
+    /// What has been written to the standard streams since. `None` if it is thrown away.
+    pub(crate) captured: Option<File>,
+}
+
+/// Sets a variable for this process's children. Call it before any thread is started.
+pub(crate) fn export(name: &str, value: &str) {
+    // SAFETY: the one caller runs at the start of `main`, when no other thread exists.
+    unsafe { std::env::set_var(name, value) }
+}
+
+/// A value that a signal handler can read without a lock. Replaced values are never freed.
+pub(crate) struct Latest<T>(AtomicPtr<T>, PhantomData<T>);
+
+impl<T: Sync + 'static> Latest<T> {
+    pub(crate) const fn new() -> Self {
+        Self(AtomicPtr::new(std::ptr::null_mut()), PhantomData)
+    }
+
+    pub(crate) fn set(&self, value: Option<T>) {
+        let pointer = value.map_or(std::ptr::null_mut(), |value| Box::into_raw(Box::new(value)));
+        self.0.store(pointer, Ordering::Release);
+    }
+
+    pub(crate) fn get(&self) -> Option<&'static T> {
+        // SAFETY: the pointer is null, or from a box that is never freed or written again.
+        unsafe { self.0.load(Ordering::Acquire).as_ref() }
+    }
+}
+
+/// A new file in the temporary folder that only `options` say who may read, and its path.
+fn scratch_file(options: &mut std::fs::OpenOptions) -> std::io::Result<(File, std::path::PathBuf)> {
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let path = std::env::temp_dir().join(format!(
+        "agent-hooks-{}-{}",
+        std::process::id(),
+        now.as_nanos()
+    ));
+    Ok((
+        options
+            .read(true)
+            .append(true)
+            .create_new(true)
+            .open(&path)?,
+        path,
+    ))
+}

@@ -1,0 +1,145 @@
+//! A reply with its types taken off, and the rules for merging two.
+
+use serde_json::Value;
+
+/// What [`ask_or_deny`](super::ReplyFor::ask_or_deny) becomes on a host that accepts a request to
+/// ask but may not act on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AskFallback {
+    /// Refuse the call, with a warning.
+    #[default]
+    Deny,
+    /// Let the call through, with a warning.
+    Allow,
+    /// Send the request anyway.
+    Ask,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Decision {
+    #[default]
+    Pass,
+    Approve,
+    Ask(String),
+    KeepWorking(String),
+    Deny(String),
+}
+
+impl Decision {
+    fn strength(&self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Approve => 1,
+            Self::Ask(_) => 2,
+            Self::KeepWorking(_) => 3,
+            Self::Deny(_) => 4,
+        }
+    }
+
+    pub(crate) fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Ask(reason) | Self::KeepWorking(reason) | Self::Deny(reason) => Some(reason),
+            Self::Pass | Self::Approve => None,
+        }
+    }
+
+    pub(crate) fn reason_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Ask(reason) | Self::KeepWorking(reason) | Self::Deny(reason) => Some(reason),
+            Self::Pass | Self::Approve => None,
+        }
+    }
+
+    /// The stronger decision wins. Equal ones join their reasons.
+    pub(crate) fn merge(&mut self, other: Self) {
+        if other.strength() > self.strength() {
+            *self = other;
+        } else if other.strength() == self.strength()
+            && other != *self
+            && let (Some(ours), Some(theirs)) = (self.reason_mut(), other.reason())
+        {
+            ours.push('\n');
+            ours.push_str(theirs);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Rewrite {
+    Command(String),
+    Input(Value),
+}
+
+/// Generic over the rewrite: a handler's is a [`Rewrite`], and a host gets the whole new input.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Answer<R = Value> {
+    pub(crate) decision: Decision,
+    pub(crate) rewrite: Option<R>,
+    pub(crate) context: Option<String>,
+    pub(crate) message: Option<String>,
+    pub(crate) raw: Option<Value>,
+}
+
+impl<R> Default for Answer<R> {
+    fn default() -> Self {
+        Decision::Pass.into()
+    }
+}
+
+impl<R> From<Decision> for Answer<R> {
+    fn from(decision: Decision) -> Self {
+        Self {
+            decision,
+            rewrite: None,
+            context: None,
+            message: None,
+            raw: None,
+        }
+    }
+}
+
+impl<R: PartialEq> Answer<R> {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Answer {
+    /// Adds `other`. If the two cannot both hold, nothing changes and the error says why.
+    pub(crate) fn merge(&mut self, other: Self) -> Result<(), &'static str> {
+        if matches!((&self.rewrite, &other.rewrite), (Some(ours), Some(theirs)) if ours != theirs) {
+            return Err("gave a rewrite that conflicts with another handler's");
+        }
+        match (&mut self.raw, other.raw) {
+            (_, None) => {}
+            (None, raw) => self.raw = raw,
+            (Some(Value::Object(ours)), Some(Value::Object(theirs)))
+                if theirs
+                    .iter()
+                    .all(|(key, value)| ours.get(key).is_none_or(|old| old == value)) =>
+            {
+                ours.extend(theirs);
+            }
+            (Some(ours), Some(theirs)) if *ours == theirs => {}
+            _ => return Err("gave a raw reply that conflicts with another handler's"),
+        }
+        self.decision.merge(other.decision);
+        self.rewrite = self.rewrite.take().or(other.rewrite);
+        append(&mut self.context, other.context.unwrap_or_default());
+        append(&mut self.message, other.message.unwrap_or_default());
+        Ok(())
+    }
+}
+
+/// Adds `more` on a line of its own, unless it is blank.
+pub(crate) fn append(text: &mut Option<String>, more: String) {
+    match text {
+        _ if more.trim().is_empty() => {}
+        Some(text) => {
+            text.push('\n');
+            text.push_str(&more);
+        }
+        None => *text = Some(more),
+    }
+}

@@ -1,0 +1,183 @@
+//! The reply that handlers build.
+
+use super::verb::{self, Supports};
+use super::{Answer, Decision, Rewrite, append};
+use crate::event::Native;
+use crate::host_set::{Covers, HostSet};
+use serde_json::Value;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// A reply to the event `E` that every host in `H` honours.
+///
+/// Write it as `Reply<E>`, the alias that [`hooks_main!`](crate::hooks_main) defines with the
+/// crate's hosts for `H`. A handler for fewer hosts names them: `Reply<E, Claude>` or
+/// `Reply<E, (Claude, Codex)>`. A verb that one of those hosts would ignore does not compile.
+///
+/// When several handlers reply, deny beats ask, ask beats approve, and texts are joined.
+#[must_use = "a reply has no effect unless the handler returns it"]
+pub struct ReplyFor<E, H> {
+    pub(crate) answer: Answer<Rewrite>,
+    checked: PhantomData<fn(E, H)>,
+}
+
+// The bounds are on the methods. On the `impl` they would give "no such method" as the error.
+impl<E, H> ReplyFor<E, H> {
+    fn new(answer: impl Into<Answer<Rewrite>>) -> Self {
+        Self {
+            answer: answer.into(),
+            checked: PhantomData,
+        }
+    }
+
+    /// No opinion: the host goes on as if there were no hook. This grants no permission.
+    pub fn pass() -> Self {
+        Self::new(Decision::Pass)
+    }
+
+    /// Refuses the call, the permission or the prompt.
+    ///
+    /// The model reads the reason, or for a prompt the user does. Say what to do instead.
+    pub fn deny(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Deny>,
+    {
+        Self::new(Decision::Deny(reason.into()))
+    }
+
+    /// Asks the user whether the call may run. With nobody to ask, hosts refuse it.
+    pub fn ask(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Ask>,
+    {
+        Self::new(Decision::Ask(reason.into()))
+    }
+
+    /// Asks the user where the host can, and denies with a warning where it cannot.
+    pub fn ask_or_deny(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Deny>,
+    {
+        Self::new(Decision::Ask(reason.into()))
+    }
+
+    /// Lets the call run without the host's permission prompt.
+    pub fn approve() -> Self
+    where
+        H: Supports<E, verb::Approve>,
+    {
+        Self::new(Decision::Approve)
+    }
+
+    /// Sends the agent back to work, with the reason as its instruction.
+    ///
+    /// After `max_keep_working` times in a row (see [`hooks_main!`](crate::hooks_main)), the agent
+    /// may stop and the user is told.
+    pub fn keep_working(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::KeepWorking>,
+    {
+        Self::new(Decision::KeepWorking(reason.into()))
+    }
+
+    /// Replaces a shell call's command and keeps its other arguments.
+    ///
+    /// This is no approval: the host still applies its permissions. Other handlers see the original
+    /// command. On a call that is not a shell call, the handler has failed.
+    pub fn rewrite_command(line: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::RewriteCommand>,
+    {
+        Self::new(Answer {
+            rewrite: Some(Rewrite::Command(line.into())),
+            ..Answer::default()
+        })
+    }
+
+    /// Replaces all the arguments of a call, under the host's own keys.
+    ///
+    /// Start from [`input`](crate::ToolCall::input). This is no approval either.
+    pub fn rewrite_input(input: impl Into<Value>) -> Self
+    where
+        H: Supports<E, verb::RewriteInput>,
+    {
+        Self::new(Answer {
+            rewrite: Some(Rewrite::Input(input.into())),
+            ..Answer::default()
+        })
+    }
+
+    /// Also tells the model something. Text over the host's limit is cut, with a warning.
+    pub fn context(self, text: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Context>,
+    {
+        self.context_if_supported(text)
+    }
+
+    /// Like [`context`](Self::context), but dropped with a warning where a host cannot take it.
+    pub fn context_if_supported(mut self, text: impl Into<String>) -> Self {
+        append(&mut self.answer.context, text.into());
+        self
+    }
+
+    /// Also tells the user something. The model does not see it.
+    pub fn message(self, text: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Message>,
+    {
+        self.message_if_supported(text)
+    }
+
+    /// Like [`message`](Self::message), but dropped with a warning where a host cannot show it.
+    pub fn message_if_supported(mut self, text: impl Into<String>) -> Self {
+        append(&mut self.answer.message, text.into());
+        self
+    }
+
+    /// The same reply for some of its hosts, so that a handler for those can reuse a helper.
+    ///
+    /// The compiler infers both type parameters.
+    pub fn narrow<Fewer: HostSet, Proof>(self) -> ReplyFor<E, Fewer>
+    where
+        H: HostSet<List: Covers<Fewer::List, Proof>>,
+    {
+        ReplyFor::new(self.answer)
+    }
+}
+
+impl<H> ReplyFor<Native, H> {
+    /// Sends this JSON to the host, unchecked. A JSON string is sent as plain text.
+    ///
+    /// Objects from several handlers are merged. Two values for one key are a failure.
+    pub fn raw(json: impl Into<Value>) -> Self {
+        Self::new(Answer {
+            raw: Some(json.into()).filter(|json| !json.is_null()),
+            ..Answer::default()
+        })
+    }
+}
+
+impl<E, H> Clone for ReplyFor<E, H> {
+    fn clone(&self) -> Self {
+        Self::new(self.answer.clone())
+    }
+}
+
+impl<E, H> Default for ReplyFor<E, H> {
+    fn default() -> Self {
+        Self::pass()
+    }
+}
+
+impl<E, H> PartialEq for ReplyFor<E, H> {
+    fn eq(&self, other: &Self) -> bool {
+        self.answer == other.answer
+    }
+}
+
+impl<E, H> fmt::Debug for ReplyFor<E, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.answer.fmt(f)
+    }
+}

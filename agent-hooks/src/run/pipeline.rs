@@ -1,0 +1,374 @@
+//! The steps from a command line and a payload to an answer.
+
+use super::args::Args;
+use super::dispatch::Dispatch;
+use super::environment::Environment;
+use super::resolve::{self, Via};
+use super::{Outcome, Output, Route, Stage, imported, input, retries};
+use crate::adapter::{Profile, Row};
+use crate::event::{Event, Facts, Host, Kind, Origin, Tool, ToolCall};
+use crate::handler::deadline::Budget;
+use crate::handler::{Handler, Hooks};
+use crate::hosts::registry;
+use crate::json::{Document, Json};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::{env, fs, process};
+
+/// Hosts write the payload at once, so one that takes this long is not coming.
+const INPUT_DEADLINE: Duration = Duration::from_secs(10);
+
+/// Gives what the user should hear about the installation when a session starts.
+pub(crate) type SessionCheck = fn(&Hooks, &'static Profile) -> Vec<String>;
+
+pub(super) struct Request<'a> {
+    pub(super) hooks: &'a Hooks,
+    pub(super) host: Option<Host>,
+    pub(super) args: Args,
+    pub(super) environment: Environment,
+    pub(super) state_dir: Option<PathBuf>,
+    pub(super) session_check: Option<SessionCheck>,
+}
+
+pub(super) fn answer(request: Request<'_>, stage: &mut dyn Stage) -> Output {
+    let mut outcome = Outcome::default();
+    outcome.uniform_exit_codes = request.args.uniform_exit_codes;
+    for warning in &request.args.warnings {
+        outcome.warn(warning);
+    }
+    let mut run = Run {
+        request,
+        stage,
+        outcome,
+        started: Instant::now(),
+        guards: Vec::new(),
+    };
+    if let Err(cause) = run.steps() {
+        run.outcome
+            .fail(&blame(&run.guards, &cause), !run.guards.is_empty());
+    }
+    run.outcome.finish()
+}
+
+struct Run<'a> {
+    request: Request<'a>,
+    stage: &'a mut dyn Stage,
+    outcome: Outcome,
+    started: Instant,
+    /// The guards that are due, as far as is known.
+    guards: Vec<&'static Handler>,
+}
+
+impl Run<'_> {
+    fn steps(&mut self) -> Result<(), String> {
+        let Request { host, args, .. } = &self.request;
+        let named_id = host
+            .map(|host| (host.id().to_owned(), Via::Option))
+            .or_else(|| Some((args.host.clone()?, Via::Argv)));
+        let named = named_id
+            .as_ref()
+            .and_then(|(id, via)| Some((registry::find(id)?, *via)));
+        let document = self.read(named.map(|(profile, _)| profile));
+        if let (Some((id, _)), None) = (&named_id, named) {
+            return Err(self.not_targeted(&format!("`{id}` is not a known host")));
+        }
+        let document = Arc::new(document?);
+        let payload = document.root();
+
+        let (profile, via) = resolve::host(named, payload).ok_or_else(|| {
+            let targets = self.request.hooks.targets.ids();
+            format!(
+                "could not detect host from stdin (scores: {}); pass --host with one of: {targets}",
+                resolve::scores(payload)
+            )
+        })?;
+        self.debug(|| {
+            format!(
+                "host={} via={} scores={}",
+                profile.host,
+                via.word(),
+                resolve::scores(payload)
+            )
+        });
+        let name = resolve::event_name(profile, payload, self.request.args.event.as_deref());
+        let row = name.as_deref().and_then(|name| resolve::row(profile, name));
+        if let Some(folder) = self.request.environment.record_in.clone() {
+            self.record(&folder, profile, row, payload);
+        }
+
+        // Under an import, a host that is not targeted gets the guards of the one that is.
+        let targets = self.request.hooks.targets;
+        let author = named
+            .map(|(flagged, _)| flagged)
+            .filter(|_| via == Via::Imported && !targets.contains(profile))
+            .unwrap_or(profile);
+        self.aim(profile, row, author);
+        if !targets.contains(author) {
+            return Err(self.not_targeted(&format!("{} is not a target", author.host)));
+        }
+        match (row, name) {
+            (Some(row), _) => self.deliver(profile, row, author, via, payload),
+            (None, Some(name)) => self.debug(|| format!("unknown event={name}")),
+            (None, None) => return Err("the payload names no event; pass --event".to_owned()),
+        }
+        Ok(())
+    }
+
+    /// Until the payload is in, the command line is all that says whom to answer.
+    fn read(&mut self, named: Option<&'static Profile>) -> Result<Document, String> {
+        let mut limit = INPUT_DEADLINE;
+        if let Some(profile) = named {
+            let row = self
+                .request
+                .args
+                .event
+                .as_deref()
+                .and_then(|name| resolve::row(profile, name));
+            self.aim(profile, row, profile);
+            limit = row.map_or(limit, |row| {
+                Budget::new(profile, row, &self.guards).total.min(limit)
+            });
+        }
+        let Self {
+            outcome,
+            guards,
+            stage,
+            request,
+            ..
+        } = self;
+        stage.prepare(&|cause| {
+            outcome.failed_with(
+                &blame(guards, &format!("reading the input {cause}")),
+                !guards.is_empty(),
+            )
+        });
+        stage.watch(None, limit);
+        match request.args.payload.take() {
+            Some(bytes) => input::read(&bytes[..], request.hooks.max_bytes),
+            None => stage.read(request.hooks.max_bytes),
+        }
+    }
+
+    /// Directs the answer at `profile`, with the handlers written for `author`.
+    fn aim(&mut self, profile: &'static Profile, row: Option<&'static Row>, author: &Profile) {
+        let hooks = self.request.hooks;
+        self.guards = row
+            .map(|row| hooks.for_row(author, row))
+            .unwrap_or_default();
+        self.guards.retain(|handler| handler.is_guard());
+        let errors_block = match row {
+            Some(row) => {
+                profile.errors_block || profile.setup.fails_closed(row, !self.guards.is_empty())
+            }
+            // It may be a guarded event, and then a denial is meant.
+            None => {
+                profile.errors_block
+                    && (!hooks.targets.contains(author)
+                        || hooks.select(Handler::is_guard).is_empty())
+            }
+        };
+        let errors_block = errors_block && (hooks.targets.contains(author) || profile.errors_block);
+        self.outcome.route = Some(Route {
+            profile,
+            row,
+            errors_block,
+        });
+        if self.request.environment.switched_off {
+            self.guards.clear();
+        }
+    }
+
+    fn deliver(
+        &mut self,
+        profile: &'static Profile,
+        row: &'static Row,
+        author: &'static Profile,
+        via: Via,
+        payload: Json<'_>,
+    ) {
+        let hooks = self.request.hooks;
+        let (row, event) = self.decode(profile, row, payload);
+        self.debug(|| {
+            format!(
+                "parsed event={}{}",
+                if row.event == Kind::Native {
+                    row.name
+                } else {
+                    row.event.name()
+                },
+                tool_word(event.facts())
+            )
+        });
+        let borrowed = author.host != profile.host;
+        let mut handlers = hooks.for_row(author, row);
+        let budget = Budget::new(profile, row, &handlers);
+        handlers
+            .retain(|handler| handler.is_guard() || !(borrowed || self.request.environment.nested));
+        if row.event.has_tool() {
+            let call = ToolCall::wrap(event.clone());
+            handlers.retain(|handler| handler.wants(&call));
+        }
+
+        let skipped = if self.request.environment.switched_off {
+            Some("AGENT_HOOKS is off")
+        } else if via == Via::Imported
+            && !borrowed
+            && imported::is_covered(hooks, profile, row, &event)
+        {
+            Some("the host's own config has an entry for it")
+        } else {
+            event.facts().look_alike.or_else(|| {
+                self.is_echo(profile, row, &event)
+                    .then_some("it is our own `keep_working`")
+            })
+        };
+        if let Some(why) = skipped {
+            return self.debug(|| format!("skipped: {why}"));
+        }
+        if let (Kind::SessionStart, Some(check), false) =
+            (row.event, self.request.session_check, borrowed)
+        {
+            for notice in check(
+                hooks,
+                if via == Via::Imported {
+                    profile.imports.and_then(registry::find).unwrap_or(profile)
+                } else {
+                    profile
+                },
+            ) {
+                self.outcome.tell(&notice);
+            }
+        }
+        let end = self.started + budget.total;
+        Dispatch {
+            hooks,
+            profile,
+            row,
+            event: &event,
+            end,
+            outcome: &mut self.outcome,
+            stage: self.stage,
+        }
+        .run(&handlers);
+    }
+
+    fn decode(
+        &mut self,
+        profile: &'static Profile,
+        row: &'static Row,
+        payload: Json<'_>,
+    ) -> (&'static Row, Event) {
+        let mut facts = profile.wire.decode(row, payload);
+        // Some hosts report a failed call under the name of a successful one.
+        let failed = facts.call.as_ref().is_some_and(|call| call.error.is_some());
+        let row = profile
+            .rows
+            .iter()
+            .find(|other| {
+                failed && other.name == row.name && other.event == Kind::PostToolUseFailure
+            })
+            .unwrap_or(row);
+        if let Some(route) = &mut self.outcome.route {
+            route.row = Some(row);
+        }
+        let variable = profile
+            .project_variable
+            .filter(|_| self.request.environment.is_hosts);
+        if let Some(folder) = variable
+            .and_then(|name| env::var(name).ok())
+            .filter(|folder| Path::new(folder).is_dir())
+        {
+            facts.roots.insert(0, folder);
+        }
+        let origin = Origin {
+            host: profile.host,
+            native_name: row.name,
+            payload: payload.keep(),
+            owner: self.request.hooks.name,
+            state_dir: self.request.state_dir.take(),
+        };
+        (row, Event::new(origin, facts))
+    }
+
+    fn is_echo(&mut self, profile: &Profile, row: &Row, event: &Event) -> bool {
+        let can_retry = |handler: &Handler| {
+            handler.event().is_stop() && handler.replies() && handler.hosts().contains(profile)
+        };
+        if row.event != Kind::UserPromptSubmit || self.request.hooks.select(can_retry).is_empty() {
+            return false;
+        }
+        retries::is_echo(event).unwrap_or_else(|error| {
+            self.outcome
+                .warn(&format!("the count of retries cannot be read: {error}"));
+            false
+        })
+    }
+
+    fn record(&mut self, folder: &Path, profile: &Profile, row: Option<&Row>, payload: Json<'_>) {
+        let time = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let name = format!(
+            "{}.{}.{time}-{}.json",
+            profile.host,
+            row.map_or("unknown", |row| row.name),
+            process::id()
+        );
+        let saved = fs::create_dir_all(folder)
+            .and_then(|()| crate::files::replace(&folder.join(name), payload.bytes(), Some(0o600)));
+        if let Err(error) = saved {
+            self.outcome.warn(&format!(
+                "the payload cannot be recorded in {}: {error}",
+                folder.display()
+            ));
+        }
+    }
+
+    fn not_targeted(&self, problem: &str) -> String {
+        let hooks = self.request.hooks;
+        format!(
+            "{problem}, so no hook ran; `{}` targets {} (see `hosts` in `hooks_main!`)",
+            hooks.name,
+            hooks.targets.ids()
+        )
+    }
+
+    fn debug(&mut self, text: impl FnOnce() -> String) {
+        if self.request.environment.debug {
+            self.outcome.log(&format!("debug: {}", text()));
+        }
+    }
+}
+
+/// Names the guards that `cause` kept from running.
+fn blame(guards: &[&Handler], cause: &str) -> String {
+    const NAMED: usize = 5;
+    let mut names: Vec<_> = guards
+        .iter()
+        .take(NAMED)
+        .map(|guard| format!("`{}`", guard.spec.name))
+        .collect();
+    if guards.len() > NAMED {
+        names.push(format!("and {} more", guards.len() - NAMED));
+    }
+    if names.is_empty() {
+        cause.to_owned()
+    } else {
+        format!("{} could not run: {cause}", names.join(", "))
+    }
+}
+
+/// The tool for the debug line: its portable name if it has one.
+fn tool_word(facts: &Facts) -> String {
+    let Some(call) = &facts.call else {
+        return String::new();
+    };
+    let words = Tool::PORTABLE
+        .iter()
+        .filter(|(_, tool)| *tool == call.tool)
+        .map(|(word, _)| *word);
+    let word = words
+        .clone()
+        .find(|word| *word == call.name)
+        .or_else(|| words.clone().next());
+    format!(" tool={}", word.unwrap_or(&call.name))
+}

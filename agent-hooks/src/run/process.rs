@@ -1,0 +1,104 @@
+//! The pipeline as a hook's whole process: handlers get neither the host's streams nor the last word.
+
+use super::args::Args;
+use super::environment::Environment;
+use super::last_words::{self, CAUSE, PANIC, PREPARED, STREAMS, WATCHED, Watched};
+use super::pipeline::{self, Request, SessionCheck};
+use super::{Output, PREFIX, Stage, input};
+use crate::handler::Hooks;
+use crate::json::Document;
+use crate::platform::{self, Fatal, Streams};
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::panic;
+use std::process::ExitCode;
+use std::time::Duration;
+
+/// Answers the host and ends the process. It returns only if it cannot start: with `None` when a
+/// person is at the terminal and no payload is coming.
+pub(crate) fn serve(
+    hooks: &Hooks,
+    words: Vec<OsString>,
+    session_check: SessionCheck,
+) -> Option<ExitCode> {
+    let args = Args::parse(words);
+    if args.payload.is_none() && io::stdin().is_terminal() {
+        return None;
+    }
+    let environment = Environment::enter(hooks.name);
+    let streams = match platform::divert_streams() {
+        Ok(streams) => STREAMS.get_or_init(|| streams),
+        Err(error) => {
+            // With no safe way to answer, exit 2 is the nearest thing to a denial on every host.
+            let _ = writeln!(
+                io::stderr(),
+                "{PREFIX}the standard streams cannot be set up: {error}"
+            );
+            return Some(ExitCode::from(2));
+        }
+    };
+    platform::on_fatal(last_words::on_fatal);
+    panic::set_hook(Box::new(on_panic));
+    let request = Request {
+        hooks,
+        host: None,
+        args,
+        environment,
+        state_dir: None,
+        session_check: Some(session_check),
+    };
+    let output = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        pipeline::answer(request, &mut Guarded(streams))
+    }));
+    let Ok(output) = output else {
+        last_words::on_fatal(Fatal::Abort);
+    };
+    // A thread of a handler's may hold stdout's lock for good, so the clock still runs.
+    PREPARED.set(Some(output));
+    platform::set_deadline(Some(Duration::from_millis(200)));
+    let _ = io::stdout().flush();
+    platform::set_deadline(None);
+    last_words::on_fatal(Fatal::Exit)
+}
+
+fn on_panic(info: &panic::PanicHookInfo<'_>) {
+    let place = info
+        .location()
+        .map(|place| format!(" at {place}"))
+        .unwrap_or_default();
+    let message = info
+        .payload_as_str()
+        .map(|message| format!(": {message}"))
+        .unwrap_or_default();
+    PANIC.set(Some(format!("panicked{place}{message}")));
+    let backtrace = Backtrace::capture();
+    if backtrace.status() == BacktraceStatus::Captured {
+        let _ = writeln!(io::stderr(), "{backtrace}");
+    }
+    if cfg!(panic = "abort") {
+        last_words::on_fatal(Fatal::Abort);
+    }
+}
+
+struct Guarded(&'static Streams);
+
+impl Stage for Guarded {
+    fn read(&mut self, max_bytes: usize) -> Result<Document, String> {
+        input::read(&self.0.stdin, max_bytes).inspect_err(|_| input::drain(&self.0.stdin))
+    }
+
+    fn prepare(&mut self, answer: &dyn Fn(&str) -> Output) {
+        PREPARED.set(Some(answer(CAUSE)));
+    }
+
+    fn watch(&mut self, handler: Option<&'static str>, limit: Duration) {
+        PANIC.set(None);
+        WATCHED.set(Some(Watched { handler, limit }));
+        platform::set_deadline(Some(limit));
+    }
+
+    fn panic(&self) -> Option<String> {
+        PANIC.get().cloned()
+    }
+}
