@@ -1,0 +1,6 @@
+use agent_hooks::prelude::*;
+
+fn main() {}
+
+#[hook(Stop)]
+fn handler(_: &Stop) {}

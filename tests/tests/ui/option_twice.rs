@@ -1,0 +1,6 @@
+use agent_hooks::prelude::*;
+
+hooks_main!();
+
+#[hook(PreToolUse, tool = "Bash", tool = "Edit")]
+fn handler(_: &PreToolUse) {}

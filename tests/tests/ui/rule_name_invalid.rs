@@ -1,0 +1,1 @@
+agent_hooks::hooks_main!(rules = ["rules/my rule.md"]);
