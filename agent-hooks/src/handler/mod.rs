@@ -1,5 +1,10 @@
 //! What the macros register: handlers, and the crate that holds them.
 
+#![allow(
+    missing_docs,
+    reason = "all but `Hooks` is public for the macros alone"
+)]
+
 pub(crate) mod check;
 mod complaint;
 pub(crate) mod deadline;

@@ -3,6 +3,7 @@
 //! Each has an adapter, which is the only code that knows that host.
 
 pub(crate) mod registry;
+pub(crate) mod summary;
 
 registry::hosts! {
     claude: Claude, CLAUDE;
