@@ -20,12 +20,14 @@
 //! - [`hook`] has the events and filters, and [`ReplyFor`] what a handler can answer.
 //! - [`Event`] and [`ToolCall`] have what a handler can ask.
 //! - [`toolkit`] reads shell lines, runs programs, asks git and keeps state.
+//! - [`testing`] plays a command, an edit or a prompt on every host, in `cargo test`.
 //!
 //! # Features
 //!
 //! `shell`, on by default, brings a shell parser for `commands()`.
 
 // Each module uses only those above it.
+mod clock;
 mod platform;
 mod words;
 
@@ -46,6 +48,8 @@ mod wiring;
 mod handler;
 
 mod run;
+
+pub mod testing;
 
 mod manage;
 

@@ -2,10 +2,12 @@
 
 pub(crate) mod common;
 pub(crate) mod config;
+mod sample;
 mod setup;
 mod table;
 mod wire;
 
+pub(crate) use sample::{Action, Moment, Sample, Setting};
 pub(crate) use setup::{
     Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell,
 };

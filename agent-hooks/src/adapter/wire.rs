@@ -1,6 +1,6 @@
 //! A host's protocol: recognising its payloads, decoding them, and encoding replies.
 
-use super::Row;
+use super::{Moment, Row, Sample, Setting};
 use crate::event::Facts;
 use crate::json::Json;
 use crate::reply::{Answer, AskFallback};
@@ -32,6 +32,9 @@ pub(crate) trait Wire: Sync {
 
     /// `answer` holds only what `row` honours, or what [`Self::instead_of_ask`] chose.
     fn encode(&self, row: &Row, answer: &Answer) -> Encoded;
+
+    /// `moment` as the host would send it. `None` if it never would.
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample>;
 
     /// What becomes of an ask that `row` does not honour.
     fn instead_of_ask(&self, _row: &Row, _facts: &Facts, _chosen: AskFallback) -> AskFallback {

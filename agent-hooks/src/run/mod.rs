@@ -11,7 +11,7 @@ mod last_words;
 mod outcome;
 mod pipeline;
 pub(crate) mod process;
-mod resolve;
+pub(crate) mod resolve;
 mod retries;
 
 pub(crate) use environment::is_switched_off;

@@ -18,6 +18,8 @@ pub struct Output {
     pub(crate) ran: Vec<&'static str>,
     /// Whether the input or a handler failed.
     pub(crate) failed: bool,
+    /// Whom it is for, if that was found out.
+    pub(crate) route: Option<Route>,
 }
 
 impl Output {
@@ -131,6 +133,7 @@ impl Outcome {
             answer: self.answer,
             ran: self.ran,
             failed,
+            route: self.route,
         }
     }
 

@@ -5,7 +5,7 @@ use crate::hosts::ALL;
 use crate::json::Json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Via {
+pub(crate) enum Via {
     Option,
     Argv,
     Detection,
@@ -24,7 +24,7 @@ impl Via {
 }
 
 /// `named` is the host that the caller or the command line gave.
-pub(super) fn host(
+pub(crate) fn host(
     named: Option<(&'static Profile, Via)>,
     payload: Json<'_>,
 ) -> Option<(&'static Profile, Via)> {
@@ -70,7 +70,7 @@ pub(super) fn scores(payload: Json<'_>) -> String {
 }
 
 /// The payload's own word beats `--event`, which under an import is another host's.
-pub(super) fn event_name(
+pub(crate) fn event_name(
     profile: &Profile,
     payload: Json<'_>,
     flag: Option<&str>,
@@ -83,6 +83,6 @@ pub(super) fn event_name(
         .or_else(guess)
 }
 
-pub(super) fn row(profile: &Profile, name: &str) -> Option<&'static Row> {
+pub(crate) fn row(profile: &Profile, name: &str) -> Option<&'static Row> {
     profile.row_named(profile.wire.canonical(name))
 }

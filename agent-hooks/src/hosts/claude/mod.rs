@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod sample;
 mod setup;
 mod wire;
 

@@ -1,6 +1,6 @@
 use super::Adapter;
 use crate::adapter::common::{self, event_starts, transcript_parts};
-use crate::adapter::{Encoded, Row, Score, Wire};
+use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
 use crate::event::{Call, Facts, Kind, McpName, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
@@ -38,6 +38,10 @@ impl Wire for Adapter {
     /// Deny JSON, exit 2 and the reason on stderr together still block if stdout is spoiled.
     fn encode(&self, row: &Row, answer: &Answer) -> Encoded {
         Encoded { stdout: common::nested_reply(row, answer), exit_2: matches!(answer.decision, Decision::Deny(_)) }
+    }
+
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
+        super::sample::write(moment, setting)
     }
 }
 

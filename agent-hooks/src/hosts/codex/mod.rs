@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod sample;
 mod setup;
 mod user_config;
 mod wire;

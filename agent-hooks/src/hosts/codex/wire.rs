@@ -1,6 +1,6 @@
 use super::{Adapter, NOTIFY};
 use crate::adapter::common::{self, event_starts, transcript_parts};
-use crate::adapter::{Encoded, Row, Score, Wire};
+use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
 use crate::event::{Call, Facts, McpName, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
@@ -51,6 +51,10 @@ impl Wire for Adapter {
         }
         // A rewrite is void without `allow`, which here approves nothing.
         common::nested_reply(row, &Answer { decision: Decision::Approve, ..answer.clone() }).into()
+    }
+
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
+        super::sample::write(moment, setting)
     }
 }
 

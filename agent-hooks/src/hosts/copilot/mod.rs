@@ -4,6 +4,7 @@
 //! fields and borrowed tool names, `preToolUse` camel-case fields and no event name. We install the
 //! first, read both, and answer in the flat form that both accept.
 
+mod sample;
 mod setup;
 mod wire;
 

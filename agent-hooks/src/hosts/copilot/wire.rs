@@ -1,5 +1,5 @@
 use super::{Adapter, ROWS};
-use crate::adapter::{Encoded, Row, Score, Wire, common};
+use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common};
 use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Tool};
 use crate::json::{Json, Lazy, Object};
 use crate::reply::Answer;
@@ -80,6 +80,10 @@ impl Wire for Adapter {
         // The only way to the user is a line of its own before the reply.
         let progress = answer.message.as_deref().map(|message| Object::new().with("type", "progress").with("message", message).line());
         (progress.unwrap_or_default() + &reply.line_or_nothing()).into()
+    }
+
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
+        Some(super::sample::write(moment, setting))
     }
 }
 

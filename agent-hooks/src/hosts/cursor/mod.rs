@@ -3,6 +3,7 @@
 //! Cursor cannot be run headless without an account, so the table has only what its docs promise
 //! and the hook runner in its SDK acts on.
 
+mod sample;
 mod setup;
 mod wire;
 

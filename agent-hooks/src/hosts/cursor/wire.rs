@@ -1,6 +1,6 @@
 use super::Adapter;
 use crate::adapter::common::{self, event_starts};
-use crate::adapter::{Encoded, Row, Score, Wire};
+use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
 use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Tool};
 use crate::json::{Json, Object};
 use crate::reply::{Answer, AskFallback, Decision};
@@ -70,6 +70,10 @@ impl Wire for Adapter {
     /// Empty output is a failure, and under `failClosed` a denial.
     fn no_opinion(&self) -> &'static str {
         "{}\n"
+    }
+
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
+        Some(super::sample::write(moment, setting))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+mod sample;
 mod setup;
 mod wire;
 

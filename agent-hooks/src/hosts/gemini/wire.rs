@@ -1,5 +1,5 @@
 use super::{Adapter, PROFILE};
-use crate::adapter::{Encoded, Row, Score, Wire, common};
+use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common};
 use crate::event::path::normalize;
 use crate::event::{Call, Facts, McpName, Tool};
 use crate::json::{Json, Object};
@@ -44,6 +44,10 @@ impl Wire for Adapter {
     /// With nothing on stdout, the host takes stderr for the reply.
     fn no_opinion(&self) -> &'static str {
         "{}\n"
+    }
+
+    fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
+        super::sample::write(moment, setting)
     }
 }
 

@@ -1,0 +1,123 @@
+//! Made-up moments of a session, which each adapter can write as its host would.
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// Something that an agent does with a tool. Paths are as the test spelled them.
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Shell {
+        command: String,
+    },
+    Write {
+        path: String,
+        content: String,
+    },
+    Edit {
+        path: String,
+        old: String,
+        new: String,
+    },
+    Delete {
+        path: String,
+    },
+    Read {
+        path: String,
+    },
+}
+
+impl Action {
+    /// The action in the `*** Begin Patch` format, if it changes a file.
+    pub(crate) fn patch(&self) -> Option<String> {
+        let marked = |sign, text: &str| -> String {
+            text.lines().flat_map(|line| [sign, line, "\n"]).collect()
+        };
+        let section = match self {
+            Self::Write { path, content } => format!("Add File: {path}\n{}", marked("+", content)),
+            Self::Edit { path, old, new } => {
+                let (old, new) = (marked("-", old), marked("+", new));
+                format!("Update File: {path}\n@@\n{old}{new}")
+            }
+            Self::Delete { path } => format!("Delete File: {path}\n"),
+            Self::Shell { .. } | Self::Read { .. } => return None,
+        };
+        Some(format!("*** Begin Patch\n*** {section}*** End Patch\n"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Moment {
+    SessionStart,
+    SessionEnd,
+    Prompt(String),
+    Before(Action),
+    /// With what the tool gave back.
+    After(Action, String),
+    Stop {
+        last_message: String,
+        is_retry: bool,
+    },
+}
+
+/// Where and when a moment takes place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Setting<'a> {
+    pub(crate) project: &'a Path,
+    /// Stands in for the user's home.
+    pub(crate) home: &'a Path,
+    /// A UUID.
+    pub(crate) session: &'a str,
+    /// A UUID that stays the same through a turn's retries.
+    pub(crate) turn: &'a str,
+    pub(crate) timestamp: &'a str,
+}
+
+impl Setting<'_> {
+    pub(crate) fn cwd(&self) -> String {
+        self.project.display().to_string()
+    }
+
+    pub(crate) fn in_project(&self, path: &str) -> String {
+        self.project.join(path).display().to_string()
+    }
+
+    pub(crate) fn in_home(&self, path: &str) -> String {
+        self.home.join(path).display().to_string()
+    }
+}
+
+/// One payload, and what the host would have put on disk before sending it.
+#[derive(Debug)]
+pub(crate) struct Sample {
+    pub(crate) event: &'static str,
+    pub(crate) payload: Value,
+    /// A transcript and its newest record, where the payload lacks what that record says.
+    pub(crate) transcript: Option<(PathBuf, Value)>,
+}
+
+impl Sample {
+    /// The payload has the event's name, and the fields of all `parts`.
+    pub(crate) fn new(event: &'static str, parts: impl IntoIterator<Item = Value>) -> Self {
+        let fields = parts
+            .into_iter()
+            .filter_map(|part| match part {
+                Value::Object(fields) => Some(fields),
+                _ => None,
+            })
+            .flatten();
+        Self {
+            event,
+            payload: fields
+                .chain([("hook_event_name".to_owned(), event.into())])
+                .collect(),
+            transcript: None,
+        }
+    }
+
+    pub(crate) fn with_transcript(self, path: &str, record: Value) -> Self {
+        Self {
+            transcript: Some((path.into(), record)),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use crate::adapter::{Action, Moment, Sample, Setting};
+use serde_json::{Value, json};
+
+pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
+    let session = json!({
+        "session_id": at.session,
+        "transcript_path": at.in_home(&format!(".claude/projects/project/{}.jsonl", at.session)),
+        "cwd": at.cwd(),
+    });
+    let prompt = json!({ "prompt_id": at.turn, "permission_mode": "default" });
+    let model =
+        json!({ "model": "example-model", "context_window": { "context_window_size": 200_000 } });
+    Some(match moment {
+        Moment::SessionStart => {
+            Sample::new("SessionStart", [session, json!({ "source": "startup" })])
+        }
+        Moment::SessionEnd => Sample::new(
+            "SessionEnd",
+            [session, json!({ "prompt_id": at.turn, "reason": "other" })],
+        ),
+        Moment::Prompt(text) => Sample::new(
+            "UserPromptSubmit",
+            [session, prompt, json!({ "prompt": text })],
+        ),
+        Moment::Before(action) => Sample::new(
+            "PreToolUse",
+            [session, prompt, model, call(action, "", at)?.0],
+        ),
+        Moment::After(action, output) => {
+            let (call, response) = call(action, output, at)?;
+            let result = json!({ "tool_response": response, "duration_ms": 1 });
+            Sample::new("PostToolUse", [session, prompt, model, call, result])
+        }
+        Moment::Stop {
+            last_message,
+            is_retry,
+        } => {
+            let stop = json!({
+                "stop_hook_active": is_retry,
+                "last_assistant_message": last_message,
+                "background_tasks": [],
+                "session_crons": [],
+            });
+            Sample::new("Stop", [session, prompt, model, stop])
+        }
+    })
+}
+
+/// The call's fields, and its response.
+fn call(action: &Action, output: &str, at: Setting<'_>) -> Option<(Value, Value)> {
+    let (name, input, response) = match action {
+        Action::Shell { command } => (
+            "Bash",
+            json!({ "command": command }),
+            json!({ "stdout": output, "stderr": "", "interrupted": false, "isImage": false }),
+        ),
+        Action::Write { path, content } => (
+            "Write",
+            json!({ "file_path": at.in_project(path), "content": content }),
+            json!({ "type": "create", "filePath": at.in_project(path), "content": content }),
+        ),
+        Action::Edit { path, old, new } => (
+            "Edit",
+            json!({ "file_path": at.in_project(path), "old_string": old, "new_string": new, "replace_all": false }),
+            json!({ "filePath": at.in_project(path), "oldString": old, "newString": new }),
+        ),
+        Action::Read { path } => (
+            "Read",
+            json!({ "file_path": at.in_project(path) }),
+            json!({ "type": "text", "file": { "filePath": at.in_project(path), "content": output } }),
+        ),
+        // Files are deleted through the shell.
+        Action::Delete { .. } => return None,
+    };
+    let call = json!({ "tool_name": name, "tool_input": input, "tool_use_id": "toolu_1" });
+    Some((call, response))
+}

@@ -1,0 +1,53 @@
+use crate::adapter::{Action, Moment, Sample, Setting};
+use serde_json::{Value, json};
+
+pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
+    let session = json!({
+        "session_id": at.session,
+        "transcript_path": at.in_home(&format!(".codex/sessions/rollout-{}.jsonl", at.session)),
+        "cwd": at.cwd(),
+    });
+    let model = json!({ "model": "example-model", "permission_mode": "default" });
+    let turn = json!({ "turn_id": at.turn });
+    Some(match moment {
+        Moment::SessionStart => Sample::new(
+            "SessionStart",
+            [session, model, json!({ "source": "startup" })],
+        ),
+        Moment::SessionEnd => Sample::new("SessionEnd", [session, json!({ "reason": "other" })]),
+        Moment::Prompt(text) => Sample::new(
+            "UserPromptSubmit",
+            [session, model, turn, json!({ "prompt": text })],
+        ),
+        Moment::Before(action) => Sample::new("PreToolUse", [session, model, turn, call(action)?]),
+        Moment::After(action, output) => {
+            let result = json!({ "tool_response": output });
+            Sample::new("PostToolUse", [session, model, turn, call(action)?, result])
+        }
+        Moment::Stop {
+            last_message,
+            is_retry,
+        } => {
+            let stop =
+                json!({ "stop_hook_active": is_retry, "last_assistant_message": last_message });
+            Sample::new("Stop", [session, model, turn, stop])
+        }
+    })
+}
+
+/// Files are read through the shell, so a read is no call of its own.
+fn call(action: &Action) -> Option<Value> {
+    Some(match action {
+        Action::Shell { command } => json!({
+            "tool_name": "Bash",
+            "tool_input": { "command": command },
+            "tool_use_id": "call_1",
+        }),
+        _ => json!({
+            "tool_name": "apply_patch",
+            "tool_input": { "command": action.patch()? },
+            "tool_use_id": "call_1",
+            "tool_target_is_remote": false,
+        }),
+    })
+}

@@ -1,0 +1,138 @@
+//! What a test has the agent or the user do.
+
+use super::{Played, Session};
+use crate::adapter::{Action, Moment};
+use crate::handler::Hooks;
+
+/// One moment of a session, in terms that hold for every host.
+///
+/// A scene only tells the hooks of an action: no command is run and no file is changed. Relative
+/// paths start at the project. A tool call is about to happen, unless it is marked [`after`](Self::after).
+///
+/// A host that has no such moment is left out. Codex has no [`read`](Self::read), and Claude Code
+/// and Gemini CLI have no [`delete`](Self::delete): they use the shell.
+#[derive(Clone, Debug)]
+#[must_use = "a scene does nothing until it is played"]
+pub struct Scene(pub(super) Moment);
+
+impl Scene {
+    /// The agent runs a shell command.
+    pub fn shell(command: impl Into<String>) -> Self {
+        let command = command.into();
+        Self(Moment::Before(Action::Shell { command }))
+    }
+
+    /// The agent writes a whole file.
+    pub fn write(path: impl Into<String>, content: impl Into<String>) -> Self {
+        let (path, content) = (path.into(), content.into());
+        Self(Moment::Before(Action::Write { path, content }))
+    }
+
+    /// The agent replaces `old` with `new` in a file.
+    ///
+    /// Cursor sends the whole new file. It is worked out from the one in the project, if there is
+    /// one, and is `new` alone otherwise.
+    pub fn edit(path: impl Into<String>, old: impl Into<String>, new: impl Into<String>) -> Self {
+        let (path, old, new) = (path.into(), old.into(), new.into());
+        Self(Moment::Before(Action::Edit { path, old, new }))
+    }
+
+    /// The agent deletes a file.
+    pub fn delete(path: impl Into<String>) -> Self {
+        Self(Moment::Before(Action::Delete { path: path.into() }))
+    }
+
+    /// The agent reads a file.
+    pub fn read(path: impl Into<String>) -> Self {
+        Self(Moment::Before(Action::Read { path: path.into() }))
+    }
+
+    /// The user sends a prompt.
+    pub fn prompt(text: impl Into<String>) -> Self {
+        Self(Moment::Prompt(text.into()))
+    }
+
+    /// The agent finishes a turn.
+    pub fn stop() -> Self {
+        Self(Moment::Stop {
+            last_message: "Done.".to_owned(),
+            is_retry: false,
+        })
+    }
+
+    /// A new session begins.
+    pub fn session_start() -> Self {
+        Self(Moment::SessionStart)
+    }
+
+    /// The session ends.
+    pub fn session_end() -> Self {
+        Self(Moment::SessionEnd)
+    }
+
+    /// The same tool call once it has succeeded, for [`PostToolUse`](crate::PostToolUse).
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a tool call.
+    #[track_caller]
+    pub fn after(self) -> Self {
+        match self.0 {
+            Moment::After(..) => self,
+            _ => self.output(""),
+        }
+    }
+
+    /// Like [`after`](Self::after), with what the tool gave back.
+    ///
+    /// Hosts wrap it in text of their own, or leave it out, as they do with real output.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a tool call.
+    #[track_caller]
+    pub fn output(self, text: impl Into<String>) -> Self {
+        let (Moment::Before(action) | Moment::After(action, _)) = self.0 else {
+            panic!("only a tool call has an `after` or an `output`");
+        };
+        Self(Moment::After(action, text.into()))
+    }
+
+    /// The same stop, after a hook has sent the agent back to work.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a stop.
+    #[track_caller]
+    pub fn retry(mut self) -> Self {
+        let Moment::Stop { is_retry, .. } = &mut self.0 else {
+            panic!("only a stop can be a `retry`");
+        };
+        *is_retry = true;
+        self
+    }
+
+    /// The same stop, with what the agent said last.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a stop.
+    #[track_caller]
+    pub fn last_message(mut self, text: impl Into<String>) -> Self {
+        let Moment::Stop { last_message, .. } = &mut self.0 else {
+            panic!("only a stop has a `last_message`");
+        };
+        *last_message = text.into();
+        self
+    }
+
+    /// Plays the scene on every host that `hooks` targets, in a new [`Session`].
+    ///
+    /// # Panics
+    ///
+    /// If none of those hosts has the scene, or the temporary folder cannot be written.
+    #[track_caller]
+    pub fn play(self, hooks: &Hooks) -> Played {
+        Session::new(hooks).play(self)
+    }
+}

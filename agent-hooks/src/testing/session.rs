@@ -1,0 +1,224 @@
+//! Takes scenes and recordings through the pipeline.
+
+use super::scratch::Scratch;
+use super::{Played, Scene, Take, recording};
+use crate::adapter::{Moment, Sample, Setting};
+use crate::clock::timestamp;
+use crate::event::Host;
+use crate::files::with_path;
+use crate::handler::Hooks;
+use crate::run::{Options, run};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{fs, io, path};
+
+/// One session on each host, with a state folder of its own that is deleted on drop.
+///
+/// ```
+/// use agent_hooks::prelude::*;
+/// use agent_hooks::testing::{Scene, Session};
+///
+/// hooks_library!();
+///
+/// #[hook(PostToolUse, tool = "Edit", path = "db/**")]
+/// fn remind(call: &PostToolUse) -> std::io::Result<Option<Reply<PostToolUse>>> {
+///     Ok(call.once("migrate")?.then(|| Reply::pass().context("Add a migration")))
+/// }
+///
+/// fn main() {
+///     let session = Session::new(&HOOKS);
+///     session.play(Scene::write("db/a.sql", "").after()).assert_context("migration");
+///     session.play(Scene::write("db/b.sql", "").after()).assert_silent();
+/// }
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Session {
+    hooks: Hooks,
+    scratch: Scratch,
+    project: Option<PathBuf>,
+    host: Option<Host>,
+    turn: AtomicU32,
+}
+
+impl Session {
+    /// A session on every host that `hooks` targets, in an empty project.
+    ///
+    /// # Panics
+    ///
+    /// If the temporary folder cannot be written.
+    #[track_caller]
+    pub fn new(hooks: &Hooks) -> Self {
+        or_panic(Self::try_new(hooks))
+    }
+
+    /// Has the agent work in this folder.
+    ///
+    /// The hosts play in it one after another. If handlers change its files, give each
+    /// [`host`](Self::host) a folder of its own.
+    pub fn project(self, folder: impl AsRef<Path>) -> Self {
+        Self {
+            project: Some(folder.as_ref().to_owned()),
+            ..self
+        }
+    }
+
+    /// Leaves out every other host.
+    pub fn host(self, host: Host) -> Self {
+        Self {
+            host: Some(host),
+            ..self
+        }
+    }
+
+    /// Plays the scene on each host that has it.
+    ///
+    /// # Panics
+    ///
+    /// If no host has it, or the temporary folder cannot be written.
+    #[track_caller]
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "tests build the scene in the call"
+    )]
+    pub fn play(&self, scene: Scene) -> Played {
+        Played::new(or_panic(self.try_play(&scene)))
+    }
+
+    /// Plays a payload file, or every `.json` file of a folder in the order of recording.
+    ///
+    /// A hook binary records what it is sent in the folder that `AGENT_HOOKS_RECORD` names. Each
+    /// payload is played on its own host, with its own session id. Its paths are moved to the
+    /// [`project`](Self::project) if one was chosen. Otherwise they stay, and handlers work in the
+    /// folder where it was recorded.
+    ///
+    /// # Panics
+    ///
+    /// If `path` cannot be read, or has no payload for the chosen host.
+    #[track_caller]
+    pub fn replay(&self, path: impl AsRef<Path>) -> Played {
+        Played::new(or_panic(self.try_replay(path.as_ref())))
+    }
+
+    pub(crate) fn try_new(hooks: &Hooks) -> io::Result<Self> {
+        let scratch = Scratch::new()?;
+        fs::create_dir(scratch.path.join("project"))?;
+        Ok(Self {
+            hooks: *hooks,
+            scratch,
+            project: None,
+            host: None,
+            turn: AtomicU32::new(0),
+        })
+    }
+
+    /// One take for each host that has the scene. None at all is an error.
+    pub(crate) fn try_play(&self, Scene(moment): &Scene) -> io::Result<Vec<Take>> {
+        // A stop that is no retry ends a turn of its own, whether or not its prompt was played.
+        let is_new = matches!(
+            moment,
+            Moment::Prompt(_)
+                | Moment::Stop {
+                    is_retry: false,
+                    ..
+                }
+        );
+        let turn = self.turn.fetch_add(is_new.into(), Ordering::Relaxed) + u32::from(is_new);
+        let empty = self.scratch.path.join("project");
+        let id = &self.scratch.id;
+        let setting = Setting {
+            project: &path::absolute(self.project.as_ref().unwrap_or(&empty))?,
+            home: &self.scratch.path.join("home"),
+            session: &format!("{}-0000-4000-8000-{}", &id[..8], &id[20..]),
+            turn: &format!("00000000-0000-4000-8000-{turn:012}"),
+            timestamp: &timestamp(),
+        };
+        let mut takes = Vec::new();
+        for profile in self
+            .hooks
+            .targets
+            .iter()
+            .filter(|profile| self.has(profile.host))
+        {
+            if let Some(sample) = profile.wire.sample(moment, setting) {
+                write_transcript(&sample)?;
+                let payload = sample.payload.to_string().into_bytes();
+                takes.push(self.take(Some(profile.host), Some(sample.event), payload));
+            }
+        }
+        self.at_least_one(takes, &format!("no host has the scene {moment:?}"))
+    }
+
+    /// One take for each payload. None at all is an error.
+    pub(crate) fn try_replay(&self, path: &Path) -> io::Result<Vec<Take>> {
+        let mut recorded = recording::load(path)?;
+        recorded.retain(|one| one.host.is_none_or(|host| self.has(host)));
+        if let Some(project) = &self.project {
+            recording::relocate(&mut recorded, &path::absolute(project)?);
+        }
+        let takes = recorded.into_iter().map(|one| Take {
+            file: Some(one.file),
+            ..self.take(one.host.or(self.host), one.event, one.payload)
+        });
+        self.at_least_one(
+            takes.collect(),
+            &format!("{} has no payload to play", path.display()),
+        )
+    }
+
+    fn has(&self, host: Host) -> bool {
+        self.host.is_none_or(|only| only == host)
+    }
+
+    /// The command line is the one that `install` writes.
+    fn take(&self, host: Option<Host>, event: Option<&str>, payload: Vec<u8>) -> Take {
+        let flags = [
+            host.map(|host| ["--host", host.id()]),
+            event.map(|event| ["--event", event]),
+        ];
+        let options = Options::new()
+            .args(flags.into_iter().flatten().flatten())
+            .stdin(payload.clone())
+            .state_dir(self.scratch.path.join("state"));
+        Take {
+            host,
+            file: None,
+            payload,
+            output: run(&self.hooks, options),
+        }
+    }
+
+    fn at_least_one(&self, takes: Vec<Take>, problem: &str) -> io::Result<Vec<Take>> {
+        if !takes.is_empty() {
+            return Ok(takes);
+        }
+        let only = self
+            .host
+            .map(|host| format!(", and only {host} was asked for"));
+        Err(io::Error::other(format!(
+            "{problem}: `{}` targets {}{}",
+            self.hooks.name,
+            self.hooks.targets.ids(),
+            only.unwrap_or_default()
+        )))
+    }
+}
+
+fn write_transcript(sample: &Sample) -> io::Result<()> {
+    let Some((path, record)) = &sample.transcript else {
+        return Ok(());
+    };
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    with_path(
+        path,
+        folder.and_then(|()| fs::write(path, format!("{record}\n"))),
+    )
+}
+
+#[track_caller]
+fn or_panic<T>(result: io::Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
