@@ -1,0 +1,147 @@
+//! What a shell line would run.
+//!
+//! Searching a line for text both misses commands (`git -C app push -f`) and finds ones that are not
+//! there (`grep "push --force" notes.md`). [`Commands`] reads the line as bash would, without
+//! running any of it, and says when it could not tell.
+//!
+//! ```
+//! use agent_hooks::toolkit::shell::Commands;
+//!
+//! fn force_pushes(line: &str) -> bool {
+//!     Commands::parse(line).iter().any(|command| {
+//!         command.program() == "git"
+//!             && command.subcommand() == Some("push")
+//!             && (command.has_flag("-f") || command.has_flag("--force"))
+//!     })
+//! }
+//!
+//! assert!(force_pushes("(cd x && git -C y push -f)"));
+//! assert!(force_pushes("nice sh -c 'git push --force'"));
+//! assert!(!force_pushes(r#"grep "git push --force" notes.md"#));
+//! ```
+//!
+//! A guard should also decide what to do with a line that is not [complete](Commands::is_complete).
+//! What a program does once it has started is out of sight: `make`, `python -c ..` and
+//! `bash script.sh` are one command each.
+
+mod command;
+mod powershell;
+mod reading;
+mod redirect;
+mod run;
+mod syntax;
+
+pub use command::Command;
+pub use redirect::Redirect;
+
+use reading::Reading;
+
+/// The commands that a shell line could run.
+///
+/// Every branch counts, taken or not, and so does the body of every function. A wrapper such as
+/// `sudo` is listed, and then what it runs. The default is the empty line, which is complete.
+#[derive(Clone, Debug, Default)]
+pub struct Commands {
+    list: Vec<Command>,
+    redirects: Vec<Redirect>,
+    why_incomplete: Option<String>,
+}
+
+impl Commands {
+    /// Reads a line, or a whole script, of bash or POSIX shell.
+    ///
+    /// This never fails, and takes time in proportion to the length of `line`. Whatever cannot be
+    /// read makes the result [incomplete](Self::is_complete), and the rest is still listed.
+    ///
+    /// ```
+    /// use agent_hooks::toolkit::shell::{Command, Commands};
+    ///
+    /// let commands = Commands::parse(r#"sudo /bin/rm -r "$(mktemp -d)" | tail"#);
+    /// let programs: Vec<_> = commands.iter().map(Command::program).collect();
+    /// assert_eq!(programs, ["sudo", "rm", "mktemp", "tail"]);
+    /// assert!(commands.is_complete());
+    /// ```
+    #[must_use]
+    pub fn parse(line: &str) -> Self {
+        let mut reading = Reading::new(line);
+        run::source(&mut reading, line);
+        reading.finish()
+    }
+
+    /// Lists what a PowerShell line appears to run. The result is never complete.
+    #[allow(dead_code)]
+    pub(crate) fn powershell(line: &str) -> Self {
+        let mut reading = Reading::new(line);
+        powershell::read(&mut reading, line);
+        reading.finish()
+    }
+
+    /// The commands in source order, each followed by those that it wraps or substitutes.
+    pub fn iter(&self) -> std::slice::Iter<'_, Command> {
+        self.list.iter()
+    }
+
+    /// Whether everything that the line would run is listed.
+    ///
+    /// It is not when a program or a piece of shell code is only known at run time (`$cmd`,
+    /// `curl .. | sh`), on a syntax error, past 32 levels of nesting, and for PowerShell. An
+    /// expansion in an ordinary argument does not count: see [`Command::has_unknown_args`].
+    ///
+    /// ```
+    /// use agent_hooks::toolkit::shell::Commands;
+    ///
+    /// assert!(Commands::parse("rm $file").is_complete());
+    /// assert!(!Commands::parse("$remove file").is_complete());
+    /// ```
+    #[must_use]
+    pub fn is_complete(&self) -> bool {
+        self.why_incomplete.is_none()
+    }
+
+    /// The first reason that the list is incomplete, as a short phrase for a person or a model.
+    ///
+    /// The wording may change between releases.
+    ///
+    /// ```
+    /// use agent_hooks::toolkit::shell::Commands;
+    ///
+    /// let commands = Commands::parse("$remove file");
+    /// assert_eq!(commands.why_incomplete(), Some("`$remove` is only known at run time"));
+    /// ```
+    #[must_use]
+    pub fn why_incomplete(&self) -> Option<&str> {
+        self.why_incomplete.as_deref()
+    }
+
+    /// Every redirection to or from a file, including those that belong to no single command.
+    ///
+    /// ```
+    /// use agent_hooks::toolkit::shell::{Commands, Redirect};
+    ///
+    /// let commands = Commands::parse("{ date; sort <in; } >>log 2>&1; >.env");
+    /// let written = commands.redirects().iter().filter(|redirect| redirect.is_write());
+    /// assert!(written.map(Redirect::target).eq(["log", ".env"]));
+    /// ```
+    #[must_use]
+    pub fn redirects(&self) -> &[Redirect] {
+        &self.redirects
+    }
+}
+
+impl<'a> IntoIterator for &'a Commands {
+    type Item = &'a Command;
+    type IntoIter = std::slice::Iter<'a, Command>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl IntoIterator for Commands {
+    type Item = Command;
+    type IntoIter = std::vec::IntoIter<Command>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.into_iter()
+    }
+}

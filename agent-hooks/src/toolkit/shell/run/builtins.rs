@@ -1,0 +1,112 @@
+//! Builtins and variables that turn text into code.
+
+use super::{Context, code, shells};
+use crate::toolkit::shell::reading::{Gap, Reading};
+use crate::toolkit::shell::syntax::{Word, name_len};
+
+pub(super) fn follow(reading: &mut Reading, name: &str, all: &[&Word], context: &Context<'_>) {
+    let args = match all {
+        [first, rest @ ..] if first.is("--") => rest,
+        _ => all,
+    };
+    let has_option = |letter| {
+        all.iter()
+            .any(|arg| arg.text.starts_with('-') && arg.text.contains(letter))
+    };
+    let may_have_option = |letter| has_option(letter) || all.iter().any(|arg| !arg.is_literal());
+    match (name, args) {
+        ("eval", _) => code(reading, args),
+        ("source" | ".", [path, ..]) => {
+            if path.text.starts_with('-') {
+                reading.gap(Gap::Unsupported(&path.text));
+            }
+            shells::script_file(reading, name, path, context);
+        }
+        ("trap", [action, signals @ ..]) => {
+            let is_action = !signals.is_empty() && !matches!(&*action.text, "-" | "-p" | "-l");
+            if is_action || !action.is_literal() {
+                code(reading, &[action]);
+            }
+        }
+        ("alias", _) => {
+            for arg in args
+                .iter()
+                .filter(|arg| !arg.is_literal() || arg.text.contains('='))
+            {
+                // The value joins whatever follows the alias, and need not be a whole command.
+                reading.gap(Gap::Unsupported(name));
+                code(
+                    reading,
+                    &[&arg.tail(arg.text.find('=').map_or(0, |at| at + 1))],
+                );
+            }
+        }
+        ("fc" | "compgen" | "complete" | "bind" | "enable" | "emulate" | "repeat", [_, ..])
+        | ("fc", []) => reading.gap(Gap::Unsupported(name)),
+        ("hash", _) if may_have_option('p') => reading.gap(Gap::Unsupported(name)),
+        ("jobs", _) if may_have_option('x') => reading.gap(Gap::Unsupported(name)),
+        ("mapfile" | "readarray", _) if may_have_option('C') => reading.gap(Gap::Unsupported(name)),
+        // These change how later lines are split into words.
+        ("set" | "shopt", _) if changes_syntax(name, args) => reading.gap(Gap::Unsupported(name)),
+        ("export", _) if !has_option('a') && !has_option('A') => {
+            for arg in args {
+                assigned(reading, arg);
+            }
+        }
+        ("printf", [first, ..]) if !first.prefix().is_empty() && !first.text.starts_with('-') => {}
+        ("test" | "[", _) if !has_option('v') => {}
+        // These evaluate a subscript in any name or number that they are given.
+        (
+            "declare" | "typeset" | "local" | "readonly" | "export" | "let" | "read" | "unset"
+            | "mapfile" | "readarray" | "printf" | "test" | "[" | "wait" | "getopts",
+            _,
+        ) => {
+            reading.latent_code.used = true;
+            for arg in args {
+                assigned(reading, arg);
+                if has_reference(args)
+                    && let Some(at) = arg.text.find('=')
+                {
+                    assigned(reading, &arg.tail(at + 1));
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether this is `declare -n`, which makes a value the name of another variable.
+fn has_reference(args: &[&Word]) -> bool {
+    args.first().is_some_and(|arg| {
+        arg.text.len() < 8 && arg.text.starts_with('-') && arg.text.contains('n')
+    })
+}
+
+fn changes_syntax(name: &str, args: &[&Word]) -> bool {
+    args.iter().any(|arg| match arg.text.as_str() {
+        "histexpand" | "keyword" | "interactive_comments" | "interactive-comments" => true,
+        text => {
+            name == "set"
+                && text.starts_with('-')
+                && !text.starts_with("--")
+                && text.contains(['H', 'k'])
+        }
+    })
+}
+
+/// Takes note of `NAME=value`, or of a bare name or value that ends up in a variable.
+pub(super) fn assigned(reading: &mut Reading, word: &Word) {
+    reading.latent_code.set |= word.latent.substitution;
+    match &word.text[..name_len(&word.text)] {
+        "HOME" | "IFS" => reading.home.set = true,
+        name @ ("BASH_ENV" | "BASH_ALIASES" | "BASH_CMDS" | "PROMPT_COMMAND" | "PS0" | "PS4") => {
+            reading.gap(Gap::Unsupported(name));
+        }
+        name if name.starts_with("BASH_FUNC_") => reading.gap(Gap::Unsupported(name)),
+        // Prompts and `ENV` are expanded again, and the others are integers.
+        "ENV" | "PS1" | "PS2" | "RANDOM" | "SRANDOM" | "OPTIND" | "HISTCMD" | "SECONDS" => {
+            reading.latent_code.used = true;
+        }
+        _ => {}
+    }
+}

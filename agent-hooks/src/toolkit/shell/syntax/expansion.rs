@@ -1,0 +1,242 @@
+//! Everything that starts with `$` or a backtick, and the substitutions inside it.
+
+use std::rc::Rc;
+
+use super::scanner::Scanner;
+use super::word::{Fields, Word};
+use crate::toolkit::shell::reading::Gap;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Quoting {
+    Bare,
+    Double,
+    /// A here-document, arithmetic, or the inside of a quoted `${ }`.
+    Other,
+}
+
+impl Scanner<'_> {
+    /// Appends whatever `scan` consumes to `word` as source text of unknown value.
+    pub(super) fn verbatim(
+        &mut self,
+        word: &mut Word,
+        scan: impl FnOnce(&mut Self, &mut Word) -> Fields,
+    ) {
+        let (from, start) = (self.at, word.text.len());
+        let mut inner = Word::default();
+        let fields = self.descend(|scanner| scan(scanner, &mut inner));
+        let source = &self.text[from..self.at];
+        word.text.push_str(if self.reading.spend(source.len()) {
+            source
+        } else {
+            "$_"
+        });
+        word.mark_unknown(start, fields);
+        word.absorb(inner);
+    }
+
+    /// Reads from a `$` or a backtick to the end of what it starts.
+    pub(super) fn expansion(&mut self, word: &mut Word, quoting: Quoting) {
+        let start = self.at;
+        if self.eat("$")
+            && !self
+                .peek()
+                .is_some_and(|c| c.is_ascii_alphanumeric() || "_({[@*#?-$!".contains(c))
+        {
+            return word.push('$');
+        }
+        self.at = start;
+        self.verbatim(word, |scanner, inner| {
+            let is_number = scanner.expansion_body(inner, quoting);
+            let source = &scanner.text[start..scanner.at];
+            let is_list = source == "$@"
+                || source.starts_with("${!")
+                || (source.starts_with("${") && source.contains('@'));
+            match source {
+                _ if is_list => Fields::Any,
+                _ if is_number || quoting != Quoting::Bare => Fields::One,
+                "$HOME" | "${HOME}" => Fields::Home,
+                _ => Fields::Any,
+            }
+        });
+    }
+
+    /// Returns whether the expansion is arithmetic.
+    fn expansion_body(&mut self, inner: &mut Word, quoting: Quoting) -> bool {
+        if self.eat("`") {
+            self.backticks(inner, quoting);
+            return false;
+        }
+        self.bump();
+        if self.arithmetic(inner) {
+            return true;
+        }
+        match self.eat_any(&["(", "{", "["]) {
+            Some("(") => self.substitution(inner),
+            Some("{") => self.parameter(inner, quoting),
+            Some(_) => {
+                self.reading.latent_code.used = true;
+                self.reading.bashisms += 1;
+                self.enclosed(inner, Some('['), ']', Quoting::Other);
+            }
+            None => {
+                if self
+                    .bump()
+                    .is_some_and(|c| c.is_ascii_alphabetic() || c == '_')
+                {
+                    self.skip_name();
+                }
+            }
+        }
+        false
+    }
+
+    fn skip_name(&mut self) {
+        while self
+            .peek()
+            .is_some_and(|c| c.is_ascii_alphanumeric() || c == '_')
+        {
+            self.at += 1;
+        }
+    }
+
+    pub(super) fn process_substitution(&mut self, word: &mut Word) {
+        self.verbatim(word, |scanner, inner| {
+            scanner.eat_any(&["<(", ">("]);
+            scanner.substitution(inner);
+            Fields::One
+        });
+    }
+
+    /// Reads commands up to and over a closing parenthesis.
+    fn substitution(&mut self, inner: &mut Word) {
+        let outer = std::mem::take(&mut self.pending);
+        inner
+            .nested
+            .extend(self.statements(true).into_iter().map(Rc::new));
+        self.pending = outer;
+    }
+
+    fn backticks(&mut self, inner: &mut Word, quoting: Quoting) {
+        let source = self.escaped_until('`');
+        let mut script = String::with_capacity(source.len());
+        let mut chars = source.chars();
+        while let Some(c) = chars.next() {
+            let escaped = if c == '\\' { chars.next() } else { None };
+            match escaped {
+                Some('\n') => {}
+                Some(c @ ('$' | '`' | '\\')) => script.push(c),
+                Some('"') if quoting == Quoting::Double => script.push('"'),
+                _ => script.extend([c].into_iter().chain(escaped)),
+            }
+            // Whether this one stays escaped varies with the operator around it.
+            if escaped == Some('"') && quoting == Quoting::Other {
+                self.reading.gap(Gap::Unsupported(&source));
+            }
+        }
+        let statements = self.rescan(&script, |scanner| scanner.statements(false));
+        inner.nested.extend(statements.into_iter().map(Rc::new));
+    }
+
+    /// Consumes `(( ))`, unless it turns out to be one subshell at the start of another.
+    pub(super) fn arithmetic(&mut self, word: &mut Word) -> bool {
+        let start = self.at;
+        if !self.eat("((") {
+            return false;
+        }
+        let mut inner = Word::default();
+        self.enclosed(&mut inner, Some('('), ')', Quoting::Other);
+        // With no text left, or no budget to read it again, keep what the first pass found.
+        if self.eat(")") || self.peek().is_none() || !self.reading.spend(self.at - start) {
+            if !self.text[start..self.at].ends_with("))") {
+                self.error("`((` is not closed");
+            }
+            self.reading.latent_code.used = true;
+            word.absorb(inner);
+            return true;
+        }
+        self.at = start;
+        false
+    }
+
+    fn parameter(&mut self, inner: &mut Word, quoting: Quoting) {
+        let start = self.at;
+        // Bash 5.3 runs `${ command; }`.
+        let runs_commands = matches!(self.peek(), Some(' ' | '\t' | '\n' | '|' | '('));
+        let indirect = self.eat_any(&["!", "#", "@", "*"]) == Some("!");
+        self.skip_name();
+        let has_offset = self.eat(":") && !matches!(self.peek(), Some('-' | '=' | '+' | '?'));
+        self.reading.latent_code.used |= indirect || has_offset || self.sees("[");
+        let quoting = if quoting == Quoting::Bare {
+            quoting
+        } else {
+            Quoting::Other
+        };
+        self.enclosed(inner, None, '}', quoting);
+        self.reading.latent_code.set |= inner.latent.subscript;
+        if runs_commands || inner.text.ends_with("@P") {
+            self.reading.gap(Gap::Unsupported(&format!(
+                "${{{}",
+                &self.text[start..self.at]
+            )));
+        }
+    }
+
+    /// Reads up to and over the `close` that matches, finding the substitutions on the way.
+    pub(super) fn enclosed(
+        &mut self,
+        inner: &mut Word,
+        open: Option<char>,
+        close: char,
+        quoting: Quoting,
+    ) {
+        let mut depth = 0_usize;
+        while let Some(c) = self.peek() {
+            match c {
+                '\\' => {
+                    self.bump();
+                    inner.push(self.bump().unwrap_or('\\'));
+                }
+                '\'' => {
+                    let text = self.single_quoted();
+                    self.weakly_quoted(inner, &text, quoting);
+                }
+                '$' if self.sees("$'") => {
+                    let (text, _) = self.ansi_c_quoted();
+                    self.weakly_quoted(inner, &text, quoting);
+                }
+                '"' => {
+                    let start = self.at;
+                    self.double_quoted(inner);
+                    // Bash strips these quotes, and backslashes with them, before it expands.
+                    let source = &self.text[start..self.at];
+                    let may_join = source.contains("$\\") || source.ends_with("$\"");
+                    if quoting == Quoting::Other && (may_join || source.contains('`')) {
+                        self.reading.gap(Gap::Unsupported(source));
+                    }
+                }
+                '$' | '`' => self.expansion(inner, quoting),
+                '<' | '>' if (quoting == Quoting::Bare || close == '}') && self.sees_word() => {
+                    self.process_substitution(inner);
+                }
+                _ => {
+                    self.bump();
+                    if c == close && depth == 0 {
+                        return;
+                    }
+                    depth = depth + usize::from(Some(c) == open) - usize::from(c == close);
+                    inner.push(c);
+                }
+            }
+        }
+        self.error("a bracket is not closed");
+    }
+
+    /// Single quotes do not stop substitution in arithmetic, in subscripts or in `"${x:-'..'}"`.
+    fn weakly_quoted(&mut self, inner: &mut Word, text: &str, quoting: Quoting) {
+        // Whether they hide these depends on the shell's mode, and a last `$` joins what follows.
+        if quoting == Quoting::Other && (text.contains(['}', '"']) || text.ends_with(['$', '\\'])) {
+            self.reading.gap(Gap::Unsupported(text));
+        }
+        self.rescan(text, |scanner| scanner.interpolated(inner, Quoting::Other));
+    }
+}

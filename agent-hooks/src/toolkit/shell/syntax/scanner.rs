@@ -1,0 +1,112 @@
+//! A position in shell text.
+
+use super::heredoc::Pending;
+use crate::toolkit::shell::reading::{Gap, Reading};
+
+pub(super) struct Scanner<'a> {
+    pub(super) reading: &'a mut Reading,
+    pub(super) text: &'a str,
+    pub(super) at: usize,
+    /// Here-documents whose bodies start after the next newline.
+    pub(super) pending: Vec<Pending>,
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(reading: &'a mut Reading, text: &'a str) -> Self {
+        Self {
+            reading,
+            text,
+            at: 0,
+            pending: Vec::new(),
+        }
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// The next character. A backslash and newline vanish even from the middle of an operator.
+    pub(super) fn peek(&mut self) -> Option<char> {
+        loop {
+            match self.text.as_bytes()[self.at..] {
+                [b'\\', b'\n', ..] => self.at += 2,
+                [byte, ..] if byte.is_ascii() => return Some(char::from(byte)),
+                _ => return self.rest().chars().next(),
+            }
+        }
+    }
+
+    /// Consumes the very next character, with no regard for line continuations.
+    pub(super) fn bump(&mut self) -> Option<char> {
+        let c = self.rest().chars().next()?;
+        self.at += c.len_utf8();
+        Some(c)
+    }
+
+    pub(super) fn eat(&mut self, expected: &str) -> bool {
+        self.peek();
+        let start = self.at;
+        for c in expected.chars() {
+            if self.peek() != Some(c) {
+                self.at = start;
+                return false;
+            }
+            self.at += c.len_utf8();
+        }
+        true
+    }
+
+    pub(super) fn eat_any(&mut self, options: &[&'static str]) -> Option<&'static str> {
+        options.iter().copied().find(|option| self.eat(option))
+    }
+
+    pub(super) fn sees(&mut self, expected: &str) -> bool {
+        self.peek();
+        let start = self.at;
+        let seen = self.eat(expected);
+        self.at = start;
+        seen
+    }
+
+    /// Skips blanks and a comment, up to but not over a newline.
+    pub(super) fn skip_blanks(&mut self) {
+        while matches!(self.peek(), Some(' ' | '\t')) {
+            self.at += 1;
+        }
+        if self.peek() == Some('#') {
+            self.at += self.rest().find('\n').unwrap_or(self.rest().len());
+        }
+    }
+
+    pub(super) fn error(&mut self, problem: &str) {
+        self.reading.gap(Gap::Syntax(problem));
+    }
+
+    /// Abandons the rest of the text, once a limit has been reported.
+    pub(super) fn give_up(&mut self) {
+        self.at = self.text.len();
+    }
+
+    /// Runs `scan` one level down. Every cycle of calls in the scanner passes through here.
+    pub(super) fn descend<T: Default>(&mut self, scan: impl FnOnce(&mut Self) -> T) -> T {
+        if !(self.reading.keep(1) && self.reading.enter()) {
+            self.give_up();
+            return T::default();
+        }
+        let result = scan(self);
+        self.reading.leave();
+        result
+    }
+
+    /// Runs `scan` on text that had to be cut out or unescaped first.
+    pub(super) fn rescan<T: Default>(
+        &mut self,
+        text: &str,
+        scan: impl FnOnce(&mut Scanner<'_>) -> T,
+    ) -> T {
+        if !self.reading.spend(text.len()) {
+            return T::default();
+        }
+        Scanner::new(self.reading, text).descend(|inner| scan(inner))
+    }
+}

@@ -1,0 +1,260 @@
+//! Where a word ends, and what its quotes mean.
+
+use super::ansi_c;
+use super::expansion::Quoting;
+use super::scanner::Scanner;
+use super::word::{Fields, Word};
+use crate::toolkit::shell::reading::Gap;
+
+/// The places where bash reads a word by different rules.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    /// Before the program, where `a[i + 1]=x` is one word.
+    Prefix,
+    /// After `declare` and its like, which accept `a=(x y)`.
+    Declaration,
+    /// Inside `a=( )`.
+    Element,
+    /// After `=~`.
+    Regex,
+    Other,
+}
+
+/// Where an unquoted `[` or `{` that may turn out to start a pattern stands in a word.
+#[derive(Default)]
+struct Openings {
+    bracket: Option<usize>,
+    brace: Option<usize>,
+    brace_has_list: bool,
+}
+
+impl Scanner<'_> {
+    pub(super) fn sees_word(&mut self) -> bool {
+        match self.peek() {
+            None | Some(' ' | '\t' | '\n' | ';' | '&' | '|' | '(' | ')') => false,
+            Some('<' | '>') => self.sees("<(") || self.sees(">("),
+            Some(_) => true,
+        }
+    }
+
+    pub(super) fn word(&mut self, place: Place) -> Word {
+        let mut word = Word::default();
+        let mut openings = Openings::default();
+        match (self.peek(), place) {
+            (Some('~'), _) => self.tilde(&mut word),
+            (Some('['), Place::Element) => self.subscript(&mut word),
+            (_, Place::Prefix | Place::Declaration) => self.assignment(&mut word, place),
+            _ => {}
+        }
+        while let Some(c) = self.peek() {
+            match c {
+                '(' if place == Place::Regex => self.pattern_group(&mut word),
+                '|' if place == Place::Regex => word.text.extend(self.bump()),
+                _ if !self.sees_word() => break,
+                '<' | '>' => self.process_substitution(&mut word),
+                '\\' => {
+                    self.bump();
+                    word.quoted = true;
+                    word.push(self.bump().unwrap_or('\\'));
+                }
+                '\'' => {
+                    word.quoted = true;
+                    self.single_quoted().chars().for_each(|c| word.push(c));
+                }
+                '"' => self.double_quoted(&mut word),
+                '$' if self.sees("$'") => {
+                    let start = word.text.len();
+                    let (text, certain) = self.ansi_c_quoted();
+                    word.quoted = true;
+                    text.chars().for_each(|c| word.push(c));
+                    if !certain {
+                        word.mark_unknown(start, Fields::One);
+                    }
+                }
+                '$' if self.sees("$\"") => self.at += 1,
+                '$' | '`' => self.expansion(&mut word, Quoting::Bare),
+                _ => {
+                    self.bump();
+                    unquoted(&mut word, c, &mut openings);
+                    // Before the program, `!(x)` is a negated subshell and `f+()` a function.
+                    if "?*+@!".contains(c) && place != Place::Prefix && self.sees("(") {
+                        self.pattern_group(&mut word);
+                    }
+                }
+            }
+        }
+        self.reading.latent_code.set |= word.latent.subscript;
+        word
+    }
+
+    /// Consumes `'..'` and returns what is between the quotes.
+    pub(super) fn single_quoted(&mut self) -> String {
+        self.bump();
+        let rest = self.rest();
+        let len = rest.find('\'').unwrap_or(rest.len());
+        self.at += len;
+        if self.bump().is_none() {
+            self.error("a quote is not closed");
+        }
+        rest[..len].to_owned()
+    }
+
+    /// Consumes `$'..'` and decodes it.
+    pub(super) fn ansi_c_quoted(&mut self) -> (String, bool) {
+        self.eat("$'");
+        let source = self.escaped_until('\'');
+        // A shell without `$'..'` would end the quote there.
+        self.reading.bashisms += usize::from(source.contains('\''));
+        ansi_c::decode(&source)
+    }
+
+    /// Consumes text up to and over an unescaped `end`, and returns it with its escapes.
+    pub(super) fn escaped_until(&mut self, end: char) -> String {
+        let mut source = String::new();
+        while let Some(c) = self.bump() {
+            if c == end {
+                return source;
+            }
+            source.push(c);
+            if c == '\\' {
+                source.extend(self.bump());
+            }
+        }
+        self.error("a quote is not closed");
+        source
+    }
+
+    pub(super) fn double_quoted(&mut self, word: &mut Word) {
+        self.bump();
+        word.quoted = true;
+        self.interpolated(word, Quoting::Double);
+        if !self.eat("\"") {
+            self.error("a quote is not closed");
+        }
+    }
+
+    /// Reads text in which only `$`, backticks and backslashes are special.
+    pub(super) fn interpolated(&mut self, word: &mut Word, quoting: Quoting) {
+        let in_quotes = quoting == Quoting::Double;
+        while let Some(c) = self.peek() {
+            match c {
+                '"' if in_quotes => break,
+                '$' | '`' => self.expansion(word, quoting),
+                '\\' => {
+                    self.bump();
+                    let is_special = |c| matches!(c, '$' | '`' | '\\') || (c == '"' && in_quotes);
+                    let escaped = if self.rest().starts_with(is_special) {
+                        self.bump()
+                    } else {
+                        None
+                    };
+                    word.push(escaped.unwrap_or('\\'));
+                }
+                _ => {
+                    self.at += c.len_utf8();
+                    word.push(c);
+                }
+            }
+        }
+    }
+
+    fn tilde(&mut self, word: &mut Word) {
+        while self
+            .peek()
+            .is_some_and(|c| c.is_ascii_alphanumeric() || "~_-.".contains(c))
+        {
+            word.text.extend(self.bump());
+        }
+        word.mark_unknown(0, Fields::One);
+    }
+
+    /// Reads as much of `name[index]+=(elements)` as is there.
+    fn assignment(&mut self, word: &mut Word, place: Place) {
+        if self.peek().is_some_and(|c| c.is_ascii_digit()) {
+            return;
+        }
+        while self
+            .peek()
+            .is_some_and(|c| c.is_ascii_alphanumeric() || c == '_')
+        {
+            word.text.extend(self.bump());
+        }
+        if word.text.is_empty() {
+            return;
+        }
+        if place == Place::Prefix && self.sees("[") {
+            self.subscript(word);
+        }
+        let Some(operator) = self.eat_any(&["=", "+="]) else {
+            return;
+        };
+        word.text.push_str(operator);
+        word.is_assignment = true;
+        if self.sees("(") {
+            self.verbatim(word, |scanner, inner| {
+                scanner.elements(inner);
+                Fields::One
+            });
+        }
+    }
+
+    fn subscript(&mut self, word: &mut Word) {
+        let start = self.at;
+        self.reading.latent_code.used = true;
+        self.reading.bashisms += 1;
+        self.verbatim(word, |scanner, inner| {
+            scanner.bump();
+            scanner.enclosed(inner, Some('['), ']', Quoting::Other);
+            Fields::Pattern
+        });
+        // After some redirections bash splits the word at these, and otherwise it does not.
+        let source = &self.text[start..self.at];
+        if source.contains([';', '&', '|', '\n']) {
+            self.reading.gap(Gap::Unsupported(source));
+        }
+    }
+
+    fn elements(&mut self, array: &mut Word) {
+        self.bump();
+        loop {
+            self.skip_blanks();
+            if self.sees_word() {
+                array.absorb(self.word(Place::Element));
+            } else if !self.inner_newline() {
+                break;
+            }
+        }
+        if !self.eat(")") {
+            self.error("an array is not closed");
+        }
+    }
+
+    /// Reads the parentheses of an extended glob or a regular expression.
+    fn pattern_group(&mut self, word: &mut Word) {
+        self.verbatim(word, |scanner, inner| {
+            scanner.bump();
+            scanner.enclosed(inner, Some('('), ')', Quoting::Bare);
+            Fields::Pattern
+        });
+    }
+}
+
+/// Appends an unquoted character, which may complete a glob or a brace expansion.
+fn unquoted(word: &mut Word, c: char, openings: &mut Openings) {
+    let at = word.text.len();
+    let mut pattern_start = None;
+    match c {
+        '*' | '?' => pattern_start = Some(at),
+        '[' => openings.bracket = openings.bracket.or(Some(at)),
+        ']' => pattern_start = openings.bracket,
+        '{' => openings.brace = openings.brace.or(Some(at)),
+        ',' => openings.brace_has_list |= openings.brace.is_some(),
+        '.' => openings.brace_has_list |= openings.brace.is_some() && word.text.ends_with('.'),
+        '}' if openings.brace_has_list => pattern_start = openings.brace,
+        _ => {}
+    }
+    word.push(c);
+    if let Some(start) = pattern_start {
+        word.mark_unknown(start, Fields::Pattern);
+    }
+}
