@@ -1,0 +1,176 @@
+//! Claude Code, which speaks the Anthropic Messages API.
+
+use std::io;
+
+use serde_json::{Value, json};
+
+use super::{Driver, json_lines, purpose_of_messages};
+use crate::http::{Incoming, Response};
+use crate::model::{SUBAGENT_PROMPT, Turn, items};
+use crate::process::Output;
+use crate::stage::{API_KEY, MCP_SERVER, Stage};
+use crate::{Approval, Purpose, Step};
+
+pub(super) struct Claude;
+
+impl Driver for Claude {
+    fn id(&self) -> &'static str {
+        "claude"
+    }
+
+    fn package(&self) -> &'static str {
+        "@anthropic-ai/claude-code"
+    }
+
+    fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
+        let read = |path| Turn::call("Read", json!({ "file_path": stage.file(path) }));
+        Ok(vec![match step {
+            Step::Shell(command) => Turn::call("Bash", json!({ "command": command })),
+            Step::Read(path) => read(path),
+            Step::Write { path, content } => Turn::call(
+                "Write",
+                json!({ "file_path": stage.file(path), "content": content }),
+            ),
+            Step::Edit { path, old, new } => {
+                let edit =
+                    json!({ "file_path": stage.file(path), "old_string": old, "new_string": new });
+                return Ok(vec![read(path), Turn::call("Edit", edit)]);
+            }
+            Step::Grep(pattern) => Turn::call("Grep", json!({ "pattern": pattern })),
+            Step::Glob(pattern) => Turn::call("Glob", json!({ "pattern": pattern })),
+            Step::WebFetch => Turn::call(
+                "WebFetch",
+                json!({ "url": stage.page_url(), "prompt": "Quote it." }),
+            ),
+            Step::WebSearch(query) => Turn::call("WebSearch", json!({ "query": query })),
+            Step::Mcp(path) => Turn::call(
+                format!("mcp__{MCP_SERVER}__touch"),
+                json!({ "path": stage.file(path) }),
+            ),
+            Step::Subagent(steps) => {
+                let input = json!({
+                    "description": "Delegate",
+                    "prompt": SUBAGENT_PROMPT,
+                    "subagent_type": "general-purpose",
+                    "run_in_background": false,
+                });
+                Turn::delegate("Agent", input, self.script(steps, stage)?)
+            }
+            // The other notifications are for a person at a terminal.
+            Step::Notify => Turn::call(format!("mcp__{MCP_SERVER}__elicit"), json!({})),
+            Step::Say(text) => Turn::Say(text.clone()),
+        }])
+    }
+
+    fn purpose(&self, request: &Incoming) -> Option<Purpose> {
+        if request.route() != "/v1/messages" {
+            return None;
+        }
+        if items(&request.body["tools"])
+            .iter()
+            .any(|tool| tool["name"] == "web_search")
+        {
+            return Some(Purpose::Search);
+        }
+        Some(purpose_of_messages(
+            &request.body,
+            "create a detailed summary",
+        ))
+    }
+
+    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response {
+        let (block, delta, stop_reason) = match turn {
+            Turn::Say(text) => (
+                json!({ "type": "text", "text": "" }),
+                json!({ "type": "text_delta", "text": text }),
+                "end_turn",
+            ),
+            Turn::Call { tool, input, .. } => (
+                json!({ "type": "tool_use", "id": format!("toolu_{serial}"), "name": tool, "input": {} }),
+                json!({ "type": "input_json_delta", "partial_json": input.to_string() }),
+                "tool_use",
+            ),
+        };
+        let usage = json!({ "input_tokens": 10, "output_tokens": 10 });
+        let message = json!({
+            "id": format!("msg_{serial}"),
+            "type": "message",
+            "role": "assistant",
+            "model": request.body["model"],
+            "content": [],
+            "usage": usage,
+        });
+        Response::events(&[
+            json!({ "type": "message_start", "message": message }),
+            json!({ "type": "content_block_start", "index": 0, "content_block": block }),
+            json!({ "type": "content_block_delta", "index": 0, "delta": delta }),
+            json!({ "type": "content_block_stop", "index": 0 }),
+            json!({ "type": "message_delta", "delta": { "stop_reason": stop_reason }, "usage": usage }),
+            json!({ "type": "message_stop" }),
+        ])
+    }
+
+    fn play(&self, stage: &Stage) -> io::Result<Output> {
+        if stage.scenario.trust {
+            stage.edit_json(".claude.json", |state| {
+                let project = stage.sandbox.project().to_string_lossy();
+                state["projects"][&*project]["hasTrustDialogAccepted"] = true.into();
+            })?;
+        }
+        let mut output = self.print(stage, &["--", &stage.scenario.prompt])?;
+        if stage.scenario.compact {
+            output.append(&self.print(stage, &["--continue", "/compact"])?);
+        }
+        Ok(output)
+    }
+
+    fn shown(&self, output: &Output) -> String {
+        let notices =
+            json_lines(&output.stdout).filter_map(|event| notice(&event).map(String::from));
+        notices
+            .chain([output.stderr.clone()])
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}
+
+impl Claude {
+    fn print(&self, stage: &Stage, arguments: &[&str]) -> io::Result<Output> {
+        let mut command = stage.command(&stage.native_program(self.package(), "claude"))?;
+        command
+            .env("ANTHROPIC_BASE_URL", &stage.url)
+            .env("ANTHROPIC_API_KEY", API_KEY)
+            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+            .env("CLAUDE_CODE_TMPDIR", stage.home("tmp"))
+            .args(["--print", "--verbose", "--output-format=stream-json"])
+            .args(["--include-hook-events", "--permission-mode=manual"])
+            // The check before a fetch is a call to Anthropic.
+            .arg(r#"--settings={"skipWebFetchPreflight":true}"#);
+        // A list, because root may not bypass permissions. Glob and Grep exist only when listed.
+        command.arg(match stage.scenario.approval {
+            Approval::Granted => format!(
+                "--allowedTools=Glob,Grep,Bash,Read,Write,Edit,WebFetch,WebSearch,Agent,mcp__{MCP_SERVER}"
+            ),
+            Approval::Needed => "--allowedTools=Glob,Grep".into(),
+        });
+        if stage
+            .scenario
+            .has_step(|step| matches!(step, Step::Mcp(_) | Step::Notify))
+        {
+            command.arg(format!(
+                "--mcp-config={}",
+                json!({ "mcpServers": Stage::mcp_servers()? })
+            ));
+        }
+        stage.start(command.args(arguments))?.finish()
+    }
+}
+
+/// Leaves out `hook_response` events, which repeat a hook's output whether or not it had an effect.
+fn notice(event: &Value) -> Option<&str> {
+    match (event["type"].as_str()?, event["subtype"].as_str()) {
+        ("system", Some("informational")) => event["content"].as_str(),
+        ("result", _) => event["result"].as_str(),
+        _ => None,
+    }
+}

@@ -1,0 +1,157 @@
+//! Copilot CLI in its offline mode, which speaks the chat-completions API.
+
+use std::io;
+
+use serde_json::json;
+
+use super::{Driver, purpose_of_messages};
+use crate::http::{Incoming, Response};
+use crate::model::{SUBAGENT_PROMPT, Turn, items};
+use crate::process::{Output, Process};
+use crate::stage::{API_KEY, MCP_SERVER, Stage};
+use crate::{Approval, Purpose, Step};
+
+/// A model that Copilot does not know gets `create` and `edit`, not `apply_patch`.
+const MODEL: &str = "scripted";
+
+pub(super) struct Copilot;
+
+impl Driver for Copilot {
+    fn id(&self) -> &'static str {
+        "copilot"
+    }
+
+    fn package(&self) -> &'static str {
+        "@github/copilot"
+    }
+
+    fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
+        let bash = |command: &str, mode: &str| {
+            Turn::call(
+                "bash",
+                json!({ "command": command, "description": "Run", "mode": mode }),
+            )
+        };
+        Ok(vec![match step {
+            Step::Shell(command) => bash(command, "sync"),
+            Step::Read(path) => Turn::call("view", json!({ "path": stage.file(path) })),
+            Step::Write { path, content } => Turn::call(
+                "create",
+                json!({ "path": stage.file(path), "file_text": content }),
+            ),
+            Step::Edit { path, old, new } => Turn::call(
+                "edit",
+                json!({ "path": stage.file(path), "old_str": old, "new_str": new }),
+            ),
+            Step::Grep(pattern) => Turn::call("grep", json!({ "pattern": pattern })),
+            Step::Glob(pattern) => Turn::call("glob", json!({ "pattern": pattern })),
+            // Offline there are no web tools: hooks see these two calls, which then fail.
+            Step::WebFetch => Turn::call("web_fetch", json!({ "url": stage.page_url() })),
+            Step::WebSearch(query) => Turn::call("web_search", json!({ "query": query })),
+            Step::Mcp(path) => Turn::call(
+                format!("{MCP_SERVER}-touch"),
+                json!({ "path": stage.file(path) }),
+            ),
+            Step::Subagent(steps) => {
+                let input = json!({
+                    "name": "delegate",
+                    "description": "Delegate",
+                    "prompt": SUBAGENT_PROMPT,
+                    "agent_type": "general-purpose",
+                    "mode": "sync",
+                });
+                Turn::delegate("task", input, self.script(steps, stage)?)
+            }
+            // A background command that ends while the agent is busy.
+            Step::Notify => return Ok(vec![bash("sleep 0.3", "async"), bash("sleep 1", "sync")]),
+            Step::Say(text) => Turn::Say(text.clone()),
+        }])
+    }
+
+    fn purpose(&self, request: &Incoming) -> Option<Purpose> {
+        (request.route() == "/v1/chat/completions")
+            .then(|| purpose_of_messages(&request.body, "detailed summary"))
+    }
+
+    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response {
+        let (message, finish_reason) = match turn {
+            Turn::Say(text) => (json!({ "role": "assistant", "content": text }), "stop"),
+            Turn::Call { tool, input, .. } => {
+                let call = json!({
+                    "index": 0,
+                    "id": format!("call_{serial}"),
+                    "type": "function",
+                    "function": { "name": tool, "arguments": input.to_string() },
+                });
+                (
+                    json!({ "role": "assistant", "tool_calls": [call] }),
+                    "tool_calls",
+                )
+            }
+        };
+        let reply = |object: &str, key: &str| {
+            json!({
+                "id": format!("reply_{serial}"),
+                "object": object,
+                "created": 0,
+                "model": MODEL,
+                "choices": [{ "index": 0, key: message, "finish_reason": finish_reason }],
+                "usage": { "prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20 },
+            })
+        };
+        if request.body["stream"] == true {
+            Response::events(&[reply("chat.completion.chunk", "delta")]).done()
+        } else {
+            Response::json(&reply("chat.completion", "message"))
+        }
+    }
+
+    fn play(&self, stage: &Stage) -> io::Result<Output> {
+        if stage.scenario.trust {
+            stage.edit_json(".copilot/config.json", |config| {
+                let mut folders = items(&config["trustedFolders"]).to_vec();
+                let project = json!(stage.sandbox.project());
+                if !folders.contains(&project) {
+                    folders.push(project);
+                }
+                config["trustedFolders"] = folders.into();
+            })?;
+        }
+        let prompt = format!("--prompt={}", stage.scenario.prompt);
+        let mut output = self.start(stage, &[&prompt])?.finish()?;
+        if stage.scenario.compact {
+            // On a busy machine it often spins for a minute after this line before it exits.
+            let done = |host: &Process| host.stdout().is_ok_and(|text| text.contains("Compacted"));
+            let host = self.start(stage, &["--continue", "--prompt=/compact"])?;
+            output.append(&host.finish_or_kill(done)?);
+        }
+        Ok(output)
+    }
+}
+
+impl Copilot {
+    /// Keeps to the text output: the JSON one leaves out what hooks say to the user.
+    fn start(&self, stage: &Stage, arguments: &[&str]) -> io::Result<Process> {
+        let mut command = stage.command(&stage.native_program(self.package(), "copilot"))?;
+        command
+            .env("COPILOT_PROVIDER_BASE_URL", format!("{}/v1", stage.url))
+            .env("COPILOT_PROVIDER_API_KEY", API_KEY)
+            .env("COPILOT_MODEL", MODEL)
+            .env("COPILOT_OFFLINE", "true")
+            .env("COPILOT_AUTO_UPDATE", "false")
+            // It would unpack over 200 MB of itself into every new home.
+            .env(
+                "COPILOT_PKG_CACHE_HOME",
+                stage.modules.with_file_name("copilot-cache"),
+            )
+            .args(arguments);
+        if stage.scenario.approval == Approval::Granted {
+            command.arg("--allow-all-tools");
+        }
+        if stage.scenario.has_step(|step| matches!(step, Step::Mcp(_))) {
+            let config = json!({ "mcpServers": Stage::mcp_servers()? });
+            command.arg(format!("--additional-mcp-config={config}"));
+        }
+        stage.start(&mut command)
+    }
+}

@@ -1,0 +1,192 @@
+//! Gemini CLI, which speaks the Gemini API.
+
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, fs, io, thread};
+
+use serde_json::{Value, json};
+
+use super::Driver;
+use crate::http::{Incoming, Response};
+use crate::model::{SUBAGENT_PROMPT, Turn, items, mentions};
+use crate::process::Output;
+use crate::stage::{API_KEY, MCP_SERVER, Stage, missing};
+use crate::{Approval, Purpose, Step};
+
+/// Naming a model spares the request that would choose one.
+const MODEL: &str = "gemini-2.5-pro";
+/// Holds the MCP server and the harness's own hooks, apart from the caller's settings.
+const EXTENSION: &str = ".gemini/extensions/live";
+/// No step but `Notify` uses this tool.
+const CONFIRMED_TOOL: &str = "list_directory";
+/// Appears in the home once the host has sent its notification.
+const NOTIFIED: &str = "notified";
+/// How long other hooks get for that notification: nothing tells when they are done.
+const GRACE: Duration = Duration::from_secs(2);
+
+pub(super) struct Gemini;
+
+impl Driver for Gemini {
+    fn id(&self) -> &'static str {
+        "gemini"
+    }
+
+    fn package(&self) -> &'static str {
+        "@google/gemini-cli"
+    }
+
+    fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
+        Ok(vec![match step {
+            Step::Shell(command) => Turn::call("run_shell_command", json!({ "command": command })),
+            Step::Read(path) => Turn::call("read_file", json!({ "file_path": stage.file(path) })),
+            Step::Write { path, content } => Turn::call(
+                "write_file",
+                json!({ "file_path": stage.file(path), "content": content }),
+            ),
+            Step::Edit { path, old, new } => {
+                let input = json!({
+                    "file_path": stage.file(path),
+                    "instruction": "Make the change.",
+                    "old_string": old,
+                    "new_string": new,
+                });
+                Turn::call("replace", input)
+            }
+            Step::Grep(pattern) => Turn::call("grep_search", json!({ "pattern": pattern })),
+            Step::Glob(pattern) => Turn::call("glob", json!({ "pattern": pattern })),
+            Step::WebFetch => Turn::call(
+                "web_fetch",
+                json!({ "prompt": format!("Quote {}", stage.page_url()) }),
+            ),
+            Step::WebSearch(query) => Turn::call("google_web_search", json!({ "query": query })),
+            Step::Mcp(path) => Turn::call(
+                format!("mcp_{MCP_SERVER}_touch"),
+                json!({ "path": stage.file(path) }),
+            ),
+            Step::Subagent(steps) => {
+                let mut turns = self.script(steps, stage)?;
+                let response = match turns.pop_if(|turn| matches!(turn, Turn::Say(_))) {
+                    Some(Turn::Say(text)) => text,
+                    _ => "done".into(),
+                };
+                // A subagent that merely stops talking has failed.
+                turns.push(Turn::call(
+                    "complete_task",
+                    json!({ "result": { "response": response } }),
+                ));
+                let input = json!({ "agent_name": "generalist", "prompt": SUBAGENT_PROMPT });
+                Turn::delegate("invoke_agent", input, turns)
+            }
+            Step::Notify => Turn::call(CONFIRMED_TOOL, json!({ "dir_path": "." })),
+            Step::Say(text) => Turn::Say(text.clone()),
+        }])
+    }
+
+    fn purpose(&self, request: &Incoming) -> Option<Purpose> {
+        let tools = &request.body["tools"][0];
+        let functions = items(&tools["functionDeclarations"]);
+        Some(match request.route().rsplit_once(':')?.1 {
+            "streamGenerateContent" if functions.iter().any(|f| f["name"] == "complete_task") => {
+                Purpose::Subagent
+            }
+            "streamGenerateContent" => Purpose::Agent,
+            "generateContent" if tools.get("googleSearch").is_some() => Purpose::Search,
+            "generateContent" if mentions(&request.body, "<state_snapshot>") => Purpose::Compaction,
+            "generateContent" => Purpose::Chore,
+            _ => return None,
+        })
+    }
+
+    fn encode(&self, request: &Incoming, turn: &Turn, _: usize) -> Response {
+        let wants_json = request.body["generationConfig"]["responseMimeType"] == "application/json";
+        let part = match turn {
+            Turn::Say(_) if wants_json => json!({ "text": "{}" }),
+            Turn::Say(text) => json!({ "text": text }),
+            Turn::Call { tool, input, .. } => {
+                json!({ "functionCall": { "name": tool, "args": input } })
+            }
+        };
+        let reply = json!({
+            "candidates": [{ "content": { "role": "model", "parts": [part] }, "finishReason": "STOP" }],
+            "usageMetadata": { "promptTokenCount": 10, "candidatesTokenCount": 10, "totalTokenCount": 20 },
+        });
+        if request.target.contains("alt=sse") {
+            Response::events(&[reply])
+        } else {
+            Response::json(&reply)
+        }
+    }
+
+    /// Ignores a wish for compaction: headless, `/compress` races with the exit of the host.
+    fn play(&self, stage: &Stage) -> io::Result<Output> {
+        prepare_home(stage)?;
+        let mut command = stage.command(&node()?)?;
+        command
+            .env("GOOGLE_GEMINI_BASE_URL", &stage.url)
+            .env("GEMINI_API_KEY", API_KEY)
+            // It would start Node a second time, only to raise the memory limit.
+            .env("GEMINI_CLI_NO_RELAUNCH", "true")
+            .arg(stage.modules.join(self.package()).join("bundle/gemini.js"))
+            .args(["--model", MODEL])
+            .arg(format!("--prompt={}", stage.scenario.prompt));
+        if stage.scenario.approval == Approval::Granted {
+            command.arg("--approval-mode=yolo");
+        }
+        stage.start(&mut command)?.finish_or_kill(|_| {
+            let notified = fs::remove_file(stage.home(NOTIFIED)).is_ok();
+            if notified {
+                thread::sleep(GRACE);
+            }
+            notified
+        })
+    }
+}
+
+fn prepare_home(stage: &Stage) -> io::Result<()> {
+    stage.edit_json(".gemini/settings.json", |settings| {
+        settings["security"]["auth"]["selectedType"] = "gemini-api-key".into();
+        settings["general"]["enableAutoUpdate"] = false.into();
+        settings["general"]["enableAutoUpdateNotification"] = false.into();
+        settings["privacy"]["usageStatisticsEnabled"] = false.into();
+    })?;
+    if stage.scenario.trust {
+        stage.edit_json(".gemini/trustedFolders.json", |folders| {
+            folders[&*stage.sandbox.project().to_string_lossy()] = "TRUST_FOLDER".into();
+        })?;
+    }
+
+    let mut manifest = json!({ "name": "live", "version": "1.0.0" });
+    if stage.scenario.has_step(|step| matches!(step, Step::Mcp(_))) {
+        manifest["mcpServers"] = Stage::mcp_servers()?;
+    }
+    let hooks = if stage.scenario.has_step(|step| matches!(step, Step::Notify)) {
+        confirmation_hooks()
+    } else {
+        json!({})
+    };
+    let extension = stage.home(EXTENSION);
+    stage.sandbox.write(
+        extension.join("gemini-extension.json"),
+        manifest.to_string(),
+    )?;
+    stage.sandbox.write(
+        extension.join("hooks/hooks.json"),
+        json!({ "hooks": hooks }).to_string(),
+    )
+}
+
+/// The only notification is for a confirmation dialog, and headless only a hook's `ask` opens one.
+fn confirmation_hooks() -> Value {
+    let run = |command: &str| json!([{ "type": "command", "command": command }]);
+    json!({
+        "BeforeTool": [{ "matcher": CONFIRMED_TOOL, "hooks": run(r#"echo '{"decision":"ask"}'"#) }],
+        "Notification": [{ "hooks": run(&format!("touch ~/{NOTIFIED}")) }],
+    })
+}
+
+fn node() -> io::Result<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|directory| directory.join("node"))
+        .find(|node| node.is_file())
+        .ok_or_else(|| missing("node"))
+}

@@ -1,0 +1,175 @@
+//! The hosts, and what the harness needs to know about each.
+
+mod claude;
+mod codex;
+mod codex_client;
+mod copilot;
+mod gemini;
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+use std::{env, fs, io, mem};
+
+use serde_json::Value;
+
+use crate::http::{Incoming, Response, Server};
+use crate::model::{Model, SUBAGENT_PROMPT, Turn, items, mentions};
+use crate::process::Output;
+use crate::stage::{Stage, missing};
+use crate::{Purpose, Run, Sandbox, Scenario, Step};
+
+/// A coding agent that can be run without an account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// Claude Code, with `--print`.
+    Claude,
+    /// Codex, through `codex app-server`.
+    Codex,
+    /// Gemini CLI, with `--prompt`.
+    Gemini,
+    /// GitHub Copilot CLI, offline, with `--prompt`.
+    Copilot,
+}
+
+impl Host {
+    /// Every host.
+    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot];
+
+    /// The name that `--host` takes.
+    #[must_use]
+    pub fn id(self) -> &'static str {
+        self.driver().id()
+    }
+
+    /// The version that is installed.
+    ///
+    /// # Errors
+    ///
+    /// If none is.
+    pub fn version(self) -> io::Result<String> {
+        let package = self.driver().package();
+        let manifest = fs::read(modules()?.join(package).join("package.json"));
+        let manifest: Value = serde_json::from_slice(&manifest.map_err(|_| missing(package))?)?;
+        let version = manifest["version"]
+            .as_str()
+            .ok_or_else(|| missing(package))?;
+        Ok(version.into())
+    }
+
+    /// Plays a scenario to its end. Runs in different sandboxes may overlap.
+    ///
+    /// # Errors
+    ///
+    /// If the host is missing, a network other than loopback is visible, the host has no way to
+    /// take a step ([`io::ErrorKind::Unsupported`]), or time runs out
+    /// ([`io::ErrorKind::TimedOut`]). A host that exits with a failure is not an error.
+    pub fn run(self, sandbox: &Sandbox, scenario: &Scenario) -> io::Result<Run> {
+        let (driver, version) = (self.driver(), self.version()?);
+        let server = Server::bind()?;
+        let stage = Stage {
+            sandbox,
+            scenario,
+            modules: modules()?,
+            url: server.url(),
+            deadline: Instant::now() + scenario.timeout,
+        };
+        let model = Arc::new(Mutex::new(Model::new(
+            driver,
+            driver.script(&scenario.steps, &stage)?,
+        )));
+        let shared = Arc::clone(&model);
+        server.serve(move |request| {
+            shared
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .answer(request)
+        })?;
+
+        let output = driver.play(&stage)?;
+        let mut model = model.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(Run {
+            host: self,
+            version,
+            shown: driver.shown(&output),
+            status: output.status,
+            stdout: output.stdout,
+            stderr: output.stderr,
+            requests: mem::take(&mut model.requests),
+        })
+    }
+
+    fn driver(self) -> &'static dyn Driver {
+        match self {
+            Self::Claude => &claude::Claude,
+            Self::Codex => &codex::Codex,
+            Self::Gemini => &gemini::Gemini,
+            Self::Copilot => &copilot::Copilot,
+        }
+    }
+}
+
+fn modules() -> io::Result<PathBuf> {
+    let hosts = env::var_os("AGENT_HOOKS_LIVE_HOSTS").ok_or_else(|| missing("the hosts"))?;
+    Ok(PathBuf::from(hosts).join("node_modules"))
+}
+
+/// One host's tools, model protocol and command line.
+pub(crate) trait Driver: Sync {
+    fn id(&self) -> &'static str;
+
+    /// The npm package.
+    fn package(&self) -> &'static str;
+
+    /// What the model answers to take one step.
+    fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>>;
+
+    /// Why the host sent this request, or `None` if it is not a call of the model.
+    fn purpose(&self, request: &Incoming) -> Option<Purpose>;
+
+    /// Puts a turn on the wire. `serial` differs for each request of a run.
+    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response;
+
+    /// Runs the host until the session is over.
+    fn play(&self, stage: &Stage) -> io::Result<Output>;
+
+    /// The part of the output that is meant for the user.
+    fn shown(&self, output: &Output) -> String {
+        format!("{}{}", output.stdout, output.stderr)
+    }
+
+    fn script(&self, steps: &[Step], stage: &Stage) -> io::Result<Vec<Turn>> {
+        let mut script = Vec::new();
+        for step in steps {
+            script.extend(self.turns(step, stage)?);
+        }
+        Ok(script)
+    }
+}
+
+/// Tells the purpose of a conversation from its `messages`, for hosts that do not label it.
+/// A compaction ends with an instruction that holds `compaction`.
+fn purpose_of_messages(body: &Value, compaction: &str) -> Purpose {
+    let from_user = || {
+        items(&body["messages"])
+            .iter()
+            .filter(|message| message["role"] == "user")
+    };
+    if from_user()
+        .next_back()
+        .is_some_and(|message| mentions(message, compaction))
+    {
+        Purpose::Compaction
+    } else if items(&body["tools"]).is_empty() {
+        Purpose::Chore
+    } else if from_user().any(|message| mentions(message, SUBAGENT_PROMPT)) {
+        Purpose::Subagent
+    } else {
+        Purpose::Agent
+    }
+}
+
+fn json_lines(text: &str) -> impl Iterator<Item = Value> {
+    text.lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+}

@@ -1,0 +1,125 @@
+//! A running host, which ends by its deadline and takes its children with it.
+
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use tempfile::NamedTempFile;
+
+use crate::isolation;
+
+/// What a host left behind.
+pub(crate) struct Output {
+    pub(crate) status: ExitStatus,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Output {
+    /// Adds what a later process of the same session printed. The status stays the first one's.
+    pub(crate) fn append(&mut self, later: &Self) {
+        self.stdout.push_str(&later.stdout);
+        self.stderr.push_str(&later.stderr);
+    }
+}
+
+pub(crate) struct Process {
+    child: Child,
+    // Files, since a hook that outlives the host would hold a pipe open.
+    stdout: NamedTempFile,
+    stderr: NamedTempFile,
+    deadline: Instant,
+}
+
+impl Process {
+    pub(crate) fn start(command: &mut Command, deadline: Instant) -> io::Result<Self> {
+        isolation::require()?;
+        let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
+        command
+            .stdin(Stdio::piped())
+            .stdout(stdout.reopen()?)
+            .stderr(stderr.reopen()?);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        Ok(Self {
+            child: command.spawn()?,
+            stdout,
+            stderr,
+            deadline,
+        })
+    }
+
+    pub(crate) fn send(&mut self, line: &str) -> io::Result<()> {
+        let stdin = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
+        writeln!(stdin, "{line}")
+    }
+
+    /// All that the host has printed so far.
+    pub(crate) fn stdout(&self) -> io::Result<String> {
+        read(&self.stdout)
+    }
+
+    pub(crate) fn has_exited(&mut self) -> io::Result<bool> {
+        Ok(self.child.try_wait()?.is_some())
+    }
+
+    /// Waits a moment between two looks at the host, or fails once it is out of time.
+    pub(crate) fn pause(&self) -> io::Result<()> {
+        if Instant::now() >= self.deadline {
+            return Err(self.error(io::ErrorKind::TimedOut, "the host ran out of time"));
+        }
+        thread::sleep(Duration::from_millis(10));
+        Ok(())
+    }
+
+    /// An error that carries the host's output, which is where the cause usually is.
+    pub(crate) fn error(&self, kind: io::ErrorKind, problem: &str) -> io::Error {
+        let [stdout, stderr] = [&self.stdout, &self.stderr].map(|f| read(f).unwrap_or_default());
+        io::Error::new(
+            kind,
+            format!("{problem}\n--- stdout\n{stdout}\n--- stderr\n{stderr}"),
+        )
+    }
+
+    /// Closes the host's input and waits for it to exit.
+    pub(crate) fn finish(self) -> io::Result<Output> {
+        self.finish_or_kill(|_| false)
+    }
+
+    /// Like `finish`, but kills the host once `spent` says that nothing more will come of it.
+    pub(crate) fn finish_or_kill(mut self, spent: impl Fn(&Self) -> bool) -> io::Result<Output> {
+        self.child.stdin = None;
+        while !self.has_exited()? && !spent(&self) {
+            self.pause()?;
+        }
+        let status = self.kill()?;
+        Ok(Output {
+            status,
+            stdout: read(&self.stdout)?,
+            stderr: read(&self.stderr)?,
+        })
+    }
+
+    fn kill(&mut self) -> io::Result<ExitStatus> {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            // Fails when nothing is left of the group, which is the aim.
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        self.child.wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if !self.has_exited().unwrap_or(true) {
+            let _ = self.kill();
+        }
+    }
+}
+
+fn read(file: &NamedTempFile) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(file)?).into_owned())
+}

@@ -1,0 +1,175 @@
+//! What the user and the model do in one run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// One move of the model. Relative paths start at the project.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Runs a shell command.
+    Shell(String),
+    /// Reads a file. Codex has no such tool and runs `cat`.
+    Read(String),
+    /// Creates a file.
+    Write {
+        /// The file.
+        path: String,
+        /// Its text. Codex always ends it with a newline.
+        content: String,
+    },
+    /// Replaces text in a file. Claude Code reads the file first, as it insists on.
+    Edit {
+        /// The file.
+        path: String,
+        /// What to replace: whole lines, since Codex patches by line.
+        old: String,
+        /// What to put there.
+        new: String,
+    },
+    /// Searches the project's files for a pattern. Codex runs `grep`.
+    Grep(String),
+    /// Lists the project's files that match a pattern. Codex runs `find`.
+    Glob(String),
+    /// Asks for a page on the harness's own server. Hooks see the call, which then fails: Claude
+    /// Code insists on TLS, Gemini CLI refuses loopback, and Copilot has no web tools offline.
+    WebFetch,
+    /// Searches the web. The query arrives as a request with [`Purpose::Search`](crate::Purpose),
+    /// except on Copilot, where hooks see the call and it then fails.
+    WebSearch(String),
+    /// Calls the tool `touch` of [`MCP_SERVER`](crate::MCP_SERVER), which creates this file.
+    /// The call fails if the file's directory is missing.
+    Mcp(String),
+    /// Starts a subagent that takes these steps, and waits for it. Subagents do not nest.
+    Subagent(Vec<Step>),
+    /// Does something about which the host sends a notification.
+    /// Gemini CLI then waits for a person, so the run ends there.
+    Notify,
+    /// Ends the turn with this text.
+    Say(String),
+}
+
+impl Step {
+    /// A [`Step::Shell`].
+    pub fn shell(command: impl Into<String>) -> Self {
+        Self::Shell(command.into())
+    }
+
+    /// A [`Step::Write`].
+    pub fn write(path: impl Into<String>, content: impl Into<String>) -> Self {
+        let (path, content) = (path.into(), content.into());
+        Self::Write { path, content }
+    }
+
+    /// A [`Step::Edit`].
+    pub fn edit(path: impl Into<String>, old: impl Into<String>, new: impl Into<String>) -> Self {
+        let (path, old, new) = (path.into(), old.into(), new.into());
+        Self::Edit { path, old, new }
+    }
+
+    fn any(&self, test: fn(&Self) -> bool) -> bool {
+        test(self) || matches!(self, Self::Subagent(steps) if steps.iter().any(|s| s.any(test)))
+    }
+}
+
+/// Whether tools need the user's permission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approval {
+    /// Tools run unless a hook objects.
+    Granted,
+    /// Commands and writes need permission, which only a hook can give.
+    /// Gemini CLI withholds such tools instead, so no hook sees the call.
+    Needed,
+}
+
+/// One session, from the prompt to the host's exit.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Scenario {
+    pub(crate) steps: Vec<Step>,
+    pub(crate) prompt: String,
+    pub(crate) approval: Approval,
+    pub(crate) compact: bool,
+    pub(crate) trust: bool,
+    pub(crate) directory: PathBuf,
+    pub(crate) path: Vec<PathBuf>,
+    pub(crate) env: Vec<(OsString, OsString)>,
+    pub(crate) timeout: Duration,
+}
+
+impl Scenario {
+    /// The model takes these steps, and from then on says "done".
+    pub fn new(steps: impl IntoIterator<Item = Step>) -> Self {
+        Self {
+            steps: steps.into_iter().collect(),
+            prompt: "Do the task.".into(),
+            approval: Approval::Granted,
+            compact: false,
+            trust: true,
+            directory: PathBuf::new(),
+            path: Vec::new(),
+            env: Vec::new(),
+            timeout: Duration::from_secs(90),
+        }
+    }
+
+    /// Adds steps at the end, such as those that follow a refused stop.
+    pub fn then(mut self, steps: impl IntoIterator<Item = Step>) -> Self {
+        self.steps.extend(steps);
+        self
+    }
+
+    /// Sets what the user types.
+    pub fn prompt(mut self, prompt: impl Into<String>) -> Self {
+        self.prompt = prompt.into();
+        self
+    }
+
+    /// Sets whether tools need permission. By default they do not.
+    pub fn approval(mut self, approval: Approval) -> Self {
+        self.approval = approval;
+        self
+    }
+
+    /// Has the user ask for compaction after the turn. Claude Code and Copilot resume the session
+    /// in a second process for it, and Claude Code reports that one's start and end too.
+    /// Gemini CLI does not compact, but announces a compaction before every call of the model.
+    pub fn compact(mut self) -> Self {
+        self.compact = true;
+        self
+    }
+
+    /// Leaves the project and its hooks with only the trust that the home already records.
+    pub fn without_trust(mut self) -> Self {
+        self.trust = false;
+        self
+    }
+
+    /// Starts the host in a subdirectory of the project.
+    pub fn start_in(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.directory = directory.into();
+        self
+    }
+
+    /// Puts a directory on the host's `PATH`, ahead of the system's.
+    pub fn path(mut self, directory: impl Into<PathBuf>) -> Self {
+        self.path.push(directory.into());
+        self
+    }
+
+    /// Adds a variable to the host's environment.
+    pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        self.env.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets how long the run may take before it is an error. The default is 90 seconds.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = timeout;
+        self
+    }
+
+    pub(crate) fn has_step(&self, test: fn(&Step) -> bool) -> bool {
+        self.steps.iter().any(|step| step.any(test))
+    }
+}
