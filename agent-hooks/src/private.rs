@@ -4,7 +4,7 @@ pub use crate::handler::signature::{EventAt, Typed, argument, returned};
 pub use crate::handler::{HANDLERS, Handler, OnError, RULES, Rule, Spec};
 pub use crate::hosts::registry::{At, DefaultHosts, HostAt};
 pub use crate::hosts::summary::capabilities;
-pub use crate::manage::main;
+pub use crate::manage::{init_main, main};
 pub use linkme;
 
 pub mod check {

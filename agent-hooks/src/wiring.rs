@@ -31,9 +31,8 @@ impl Home {
     /// `None` unless this program is a published build.
     pub(crate) fn of_running_binary() -> Option<Self> {
         let program = env::current_exe().ok()?;
-        let [local, folder, all, root] =
-            program.ancestors().skip(1).take(4).collect::<Vec<_>>()[..]
-        else {
+        let above: Vec<_> = program.ancestors().take(6).collect();
+        let [_, _bin, local, folder, all, root] = above[..] else {
             return None;
         };
         (local.ends_with(LOCAL) && all.ends_with(FOLDER))
@@ -57,9 +56,10 @@ impl Home {
         self.folder().join(LOCAL)
     }
 
-    /// It has one name on every system, so that both launchers find it.
     pub(crate) fn binary(&self) -> PathBuf {
-        self.local().join("hooks.exe")
+        self.local()
+            .join("bin")
+            .join(format!("{}{}", self.owner, env::consts::EXE_SUFFIX))
     }
 }
 

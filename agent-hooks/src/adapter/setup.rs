@@ -46,7 +46,7 @@ pub(crate) struct Layout {
     pub(crate) root_in_sh: &'static str,
     /// The same as a PowerShell expression, if an entry can have a command for Windows.
     pub(crate) root_in_powershell: Option<&'static str>,
-    /// Set if the host distrusts an entry that changes, so that its timeout must not.
+    /// Set if the host distrusts an entry that changes or moves. Its timeout then never changes.
     pub(crate) fixed_timeout: Option<Duration>,
     pub(crate) project_rules: RuleHome,
     /// From the user's folder.
@@ -79,9 +79,7 @@ impl Layout {
 pub(crate) enum Nesting {
     Entries,
     /// Groups, each with its entries under `hooks`.
-    Groups {
-        matcher: Option<&'static str>,
-    },
+    Groups,
 }
 
 /// What runs an entry's command.
@@ -149,6 +147,11 @@ impl Finding {
 
 pub(crate) trait Setup: Sync {
     fn entry(&self, entry: &Entry<'_>) -> Object;
+
+    /// The matcher of the group for `row`, if it needs one. It must match everything.
+    fn matcher(&self, _row: &Row) -> Option<&'static str> {
+        None
+    }
 
     /// Whether the entry for `row` makes the host deny when the hook cannot even start.
     fn fails_closed(&self, _row: &Row, _has_guard: bool) -> bool {

@@ -7,6 +7,10 @@ use std::path::PathBuf;
 const RUNNING: &str = "AGENT_HOOKS_RUNNING";
 
 #[derive(Debug, Default)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each is a variable of its own"
+)]
 pub(super) struct Environment {
     pub(super) debug: bool,
     pub(super) switched_off: bool,

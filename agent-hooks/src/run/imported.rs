@@ -52,7 +52,7 @@ pub(super) fn is_covered(hooks: &Hooks, profile: &Profile, row: &Row, event: &Ev
 }
 
 fn has_hosts_shape(profile: &Profile, placed: &Placed<'_>) -> bool {
-    placed.in_group.is_some() == matches!(profile.layout.nesting, Nesting::Groups { .. })
+    placed.in_group.is_some() == matches!(profile.layout.nesting, Nesting::Groups)
 }
 
 /// Hosts differ on wildcards and regular expressions, so only a list of plain names is understood.

@@ -1,6 +1,7 @@
 use super::Adapter;
 use crate::adapter::config::{bad_entry, no_comments, switched_off};
 use crate::adapter::{Entry, Finding, Layout, Nesting, Placed, Places, Row, RuleHome, Scope, Setup, Shell};
+use crate::event::Kind;
 use crate::json::{JsonFile, Object};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -9,9 +10,7 @@ pub(super) const LAYOUT: Layout = Layout {
     project_file: ".claude/settings.json",
     user_dir: (".claude", Some("CLAUDE_CONFIG_DIR")),
     user_file: "settings.json",
-    // Hosts that import this file translate a narrower matcher and lose calls. One of them ignores
-    // a file with no matcher at all, and another rejects an empty one.
-    nesting: Nesting::Groups { matcher: Some("*") },
+    nesting: Nesting::Groups,
     version: None,
     command_keys: &["command"],
     shell: Shell::Posix("sh"),
@@ -30,6 +29,12 @@ impl Setup for Adapter {
             .with("command", entry.command)
             .with("timeout", entry.timeout.as_secs())
             .maybe("onFailure", entry.fails_closed.then_some("block"))
+    }
+
+    /// Two hosts import this file. One ignores it unless some group has a matcher, and the other
+    /// skips several events whose group has one. Session start is always there, and safe in both.
+    fn matcher(&self, row: &Row) -> Option<&'static str> {
+        (row.event == Kind::SessionStart).then_some("*")
     }
 
     fn fails_closed(&self, _: &Row, has_guard: bool) -> bool {

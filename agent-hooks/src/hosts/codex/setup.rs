@@ -9,7 +9,7 @@ pub(super) const LAYOUT: Layout = Layout {
     project_file: ".codex/hooks.json",
     user_dir: (".codex", Some("CODEX_HOME")),
     user_file: "hooks.json",
-    nesting: Nesting::Groups { matcher: None },
+    nesting: Nesting::Groups,
     version: None,
     command_keys: &["command"],
     shell: Shell::Posix("bash"),

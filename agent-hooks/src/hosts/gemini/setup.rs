@@ -8,7 +8,7 @@ pub(super) const LAYOUT: Layout = Layout {
     project_file: ".gemini/settings.json",
     user_dir: (".gemini", None),
     user_file: "settings.json",
-    nesting: Nesting::Groups { matcher: None },
+    nesting: Nesting::Groups,
     version: None,
     command_keys: &["command"],
     shell: Shell::Posix("bash"),

@@ -1,0 +1,219 @@
+//! `install` and `uninstall`.
+
+use super::plan::Plan;
+use super::{list, rule};
+use crate::adapter::{Profile, Scope};
+use crate::event::Kind;
+use crate::handler::Hooks;
+use crate::hosts::ALL;
+use crate::json::JsonFile;
+use crate::manage::Result;
+use crate::manage::cli::Flags;
+use crate::manage::launch::build;
+use crate::manage::site::Site;
+use crate::manage::terminal::{Cell, Tone, note, say, table};
+use crate::wiring::FOLDER;
+use std::process::{Command, ExitCode};
+use std::{fs, io};
+
+fn chosen(flags: &Flags) -> impl Iterator<Item = &'static Profile> {
+    ALL.iter()
+        .copied()
+        .filter(|profile| flags.includes(profile))
+}
+
+pub(in crate::manage) fn install(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    if hooks.select(|_| true).is_empty() {
+        return Err("there are no handlers to install; add a `#[hook]` function, or list its library in `hooks_main!(include = [..])`".to_owned());
+    }
+    let site = Site::open(hooks, flags)?;
+    let mut plan = Plan::new(&site)?;
+    chosen(flags)
+        .try_for_each(|profile| plan.wire(profile))
+        .map_err(|cause| format!("{cause}\nNothing was changed."))?;
+    plan.launchers(true)?;
+    if flags.has("check") {
+        return check(&site, &plan);
+    }
+    if flags.has("dry-run") {
+        return Ok(preview(&plan));
+    }
+    if !flags.has("no-build") {
+        build::build(&site)?;
+        // The sources may have changed since this program was built, so the new one takes over.
+        let status = Command::new(site.home.binary())
+            .arg("install")
+            .args(&flags.as_given)
+            .arg("--no-build")
+            .status();
+        let status = status.map_err(|error| format!("the new build cannot be run: {error}"))?;
+        return Ok(if status.success() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        });
+    }
+
+    let targeted: Vec<_> = hooks
+        .targets
+        .iter()
+        .filter(|profile| flags.includes(profile))
+        .collect();
+    let rows: Vec<_> = targeted
+        .iter()
+        .map(|profile| summary(&site, &plan, profile))
+        .collect();
+    let Plan {
+        changes,
+        mut warnings,
+        ..
+    } = plan;
+    changes.apply()?;
+    say!("{}", Tone::Strong.paint("Handlers"));
+    list::print(hooks, flags);
+    say!("\n{}", Tone::Strong.paint("Configs"));
+    table(&rows);
+    say!("\n{}", Tone::Strong.paint("What is left to do"));
+    let mut steps: Vec<[Cell; 2]> = targeted
+        .iter()
+        .map(|profile| [profile.host.name().into(), profile.layout.next_step.into()])
+        .collect();
+    if site.scope == Scope::Project {
+        steps.push([
+            "git".into(),
+            format!("commit {FOLDER}/, the configs and the crate with its Cargo.lock").into(),
+        ]);
+    }
+    table(&steps);
+    warnings.extend(targeted.iter().flat_map(|profile| cautions(&site, profile)));
+    if site.scope == Scope::Project && site.sources.is_none() {
+        warnings.push("the crate is outside this project, so it is not rebuilt when a session starts, and a clone cannot build it".to_owned());
+    }
+    warn(&warnings);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn summary(site: &Site<'_>, plan: &Plan<'_>, profile: &'static Profile) -> [Cell; 4] {
+    let path = site.config(profile);
+    let state = if plan.changes.is_changed(&path) {
+        Cell("written".to_owned(), Some(Tone::Good))
+    } else {
+        "unchanged".into()
+    };
+    let events: Vec<_> = site
+        .subscriptions(profile)
+        .iter()
+        .map(|subscription| subscription.row.name)
+        .collect();
+    [
+        profile.host.id().into(),
+        state,
+        site.show(&path).into(),
+        events.join(", ").into(),
+    ]
+}
+
+/// What the user would otherwise learn only when a hook does not behave.
+fn cautions(site: &Site<'_>, profile: &'static Profile) -> Vec<String> {
+    let (path, host) = (site.config(profile), profile.host.name());
+    let rejected = JsonFile::open(&path).and_then(|file| profile.setup.rejects(&path, &file));
+    let mut cautions = Vec::from_iter(rejected.map(|found| {
+        format!(
+            "{host} will not load {}, because {}: {}",
+            site.show(&path),
+            found.problem,
+            found.fix
+        )
+    }));
+    for subscription in site.subscriptions(profile) {
+        let (row, most) = (subscription.row, subscription.budget.total);
+        let handlers = site.hooks.for_entry(profile, row.name);
+        let cut_short = handlers
+            .iter()
+            .filter(|handler| handler.spec.timeout.is_some_and(|timeout| timeout > most));
+        cautions.extend(cut_short.map(|handler| {
+            format!(
+                "{host} leaves `{}` only {most:?} on {}",
+                handler.spec.name, row.name
+            )
+        }));
+        if row.event == Kind::Native {
+            cautions.extend(
+                row.note
+                    .map(|note| format!("{} on {host}: {note}", row.name)),
+            );
+        }
+    }
+    cautions
+}
+
+fn warn(warnings: &[String]) {
+    for warning in warnings {
+        note(&format!("warning: {warning}"));
+    }
+}
+
+fn check(site: &Site<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
+    let drifted = plan.changes.names();
+    if drifted.is_empty() {
+        say!("The configs match the handlers.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    plan.changes.print_diff();
+    Err(format!(
+        "drifted from the handlers: {}\nRun {}, and commit the result.",
+        drifted.join(", "),
+        site.invocation("install")
+    ))
+}
+
+pub(super) fn preview(plan: &Plan<'_>) -> ExitCode {
+    plan.changes.print_diff();
+    if plan.changes.names().is_empty() {
+        say!("Nothing would change.");
+    }
+    warn(&plan.warnings);
+    ExitCode::SUCCESS
+}
+
+/// Writes the plan, and says which files changed.
+pub(super) fn carry_out(plan: Plan<'_>) -> Result<ExitCode> {
+    let names = plan.changes.names();
+    plan.changes.apply()?;
+    if names.is_empty() {
+        say!("Nothing to change.");
+    }
+    table(
+        &names
+            .into_iter()
+            .map(|name| [Cell("changed".to_owned(), Some(Tone::Good)), name.into()])
+            .collect::<Vec<_>>(),
+    );
+    warn(&plan.warnings);
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(in crate::manage) fn uninstall(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    let site = Site::open(hooks, flags)?;
+    let mut plan = Plan::new(&site)?;
+    for profile in chosen(flags) {
+        plan.unwire(profile)
+            .map_err(|cause| format!("{cause}\nNothing was changed."))?;
+        rule::remove_all(&site, &mut plan, profile);
+    }
+    let is_last = !ALL.iter().any(|profile| plan.leaves_entries(profile));
+    if is_last {
+        plan.launchers(false)?;
+    }
+    if flags.has("dry-run") {
+        return Ok(preview(&plan));
+    }
+    match is_last.then(|| fs::remove_dir_all(site.home.local())) {
+        Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => plan.warnings.push(format!(
+            "{} remains: {error}",
+            site.show(&site.home.local())
+        )),
+        _ => {}
+    }
+    carry_out(plan)
+}

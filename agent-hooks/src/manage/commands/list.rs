@@ -1,0 +1,104 @@
+//! `list`.
+
+use crate::handler::{Handler, Hooks, Spec};
+use crate::manage::Result;
+use crate::manage::cli::Flags;
+use crate::manage::terminal::{Cell, Tone, say, table};
+use serde_json::{Value, json};
+use std::process::ExitCode;
+
+#[expect(clippy::unnecessary_wraps, reason = "all commands have one signature")]
+pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    if flags.has("json") {
+        let handlers: Value = handlers(hooks, flags)
+            .iter()
+            .map(|(handler, hosts)| as_json(handler, hosts))
+            .collect();
+        say!(
+            "{:#}",
+            json!({ "version": 1, "name": hooks.name, "handlers": handlers })
+        );
+    } else {
+        print(hooks, flags);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// By event, then in the order in which they run; each with the chosen hosts that it runs on.
+fn handlers(hooks: &Hooks, flags: &Flags) -> Vec<(&'static Handler, Vec<&'static str>)> {
+    let mut all = hooks.select(|_| true);
+    all.sort_by_key(|handler| handler.spec.event);
+    let hosts = |handler: &Handler| {
+        let chosen = hooks
+            .targets
+            .iter()
+            .filter(|profile| handler.hosts().contains(profile) && flags.includes(profile));
+        chosen.map(|profile| profile.host.id()).collect::<Vec<_>>()
+    };
+    all.into_iter()
+        .map(|handler| (handler, hosts(handler)))
+        .filter(|(_, hosts)| !hosts.is_empty())
+        .collect()
+}
+
+pub(super) fn print(hooks: &Hooks, flags: &Flags) {
+    let row = |(handler, hosts): (&Handler, Vec<&str>)| -> [Cell; 6] {
+        let Spec {
+            name,
+            file,
+            line,
+            native_event,
+            ..
+        } = handler.spec;
+        [
+            Cell(name.to_owned(), Some(Tone::Strong)),
+            native_event.unwrap_or(handler.event().name()).into(),
+            filters(&handler.spec).into(),
+            if handler.is_guard() { "guard" } else { "" }.into(),
+            hosts.join(",").into(),
+            format!("{file}:{line}").into(),
+        ]
+    };
+    let rows: Vec<_> = handlers(hooks, flags).into_iter().map(row).collect();
+    if rows.is_empty() {
+        say!("No handlers.");
+    }
+    table(&rows);
+}
+
+fn filters(spec: &Spec) -> String {
+    let all = [
+        ("tool", spec.tools.join("|")),
+        ("native_tool", spec.native_tools.join("|")),
+        ("path", spec.path.unwrap_or_default().to_owned()),
+        (
+            "timeout",
+            spec.timeout
+                .map(|timeout| format!("{timeout:?}"))
+                .unwrap_or_default(),
+        ),
+    ];
+    let set = all
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(name, value)| format!("{name}={value}"));
+    set.collect::<Vec<_>>().join(" ")
+}
+
+fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
+    let spec = &handler.spec;
+    json!({
+        "name": spec.name,
+        "module": spec.module,
+        "file": spec.file,
+        "line": spec.line,
+        "event": handler.event().name(),
+        "native_event": spec.native_event,
+        "tools": spec.tools,
+        "native_tools": spec.native_tools,
+        "path": spec.path,
+        "hosts": hosts,
+        "guard": handler.is_guard(),
+        "timeout_ms": spec.timeout.map(|timeout| timeout.as_millis()),
+    })
+}

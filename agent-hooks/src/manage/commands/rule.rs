@@ -1,0 +1,198 @@
+//! `rule list`, `rule add` and `rule remove`.
+
+use super::install::{carry_out, preview};
+use super::plan::Plan;
+use crate::adapter::{Profile, RuleHome, Scope};
+use crate::handler::{Hooks, RULES, Rule};
+use crate::manage::Result;
+use crate::manage::cli::Flags;
+use crate::manage::edit::rule_text::{Block, normal};
+use crate::manage::site::Site;
+use crate::manage::terminal::{Cell, Tone, say, table};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    let site = Site::open(hooks, flags)?;
+    let hosts: Vec<_> = hooks
+        .targets
+        .iter()
+        .filter(|profile| flags.includes(profile))
+        .collect();
+    let (action, names) = flags
+        .words
+        .split_first()
+        .map_or(("list", &[][..]), |(action, names)| {
+            (action.as_str(), names)
+        });
+    let shipped = shipped()?;
+    let adds = match action {
+        "list" => return Ok(list(&site, &hosts, &shipped)),
+        "add" => true,
+        "remove" => false,
+        other => {
+            return Err(format!(
+                "`rule` takes `list`, `add` or `remove`, not `{other}`"
+            ));
+        }
+    };
+    let known: Vec<_> = shipped.iter().map(|rule| rule.name).collect();
+    let names = if names.is_empty() {
+        known.clone()
+    } else {
+        names.iter().map(String::as_str).collect()
+    };
+    if names.is_empty() {
+        return Err(
+            "this crate ships no rules; list them in `hooks_main!(rules = [..])`".to_owned(),
+        );
+    }
+    let mut plan = Plan::new(&site)?;
+    for name in names {
+        let rule = shipped.iter().find(|rule| rule.name == name);
+        // One that is no longer shipped can still be removed.
+        let is_there = |profile: &&Profile| {
+            Spot::new(&site, profile, name).is_some_and(|spot| spot.is_there())
+        };
+        if rule.is_none() && (adds || !hosts.iter().any(is_there)) {
+            return Err(format!(
+                "there is no rule `{name}`; this crate ships: {}",
+                known.join(", ")
+            ));
+        }
+        for profile in &hosts {
+            match Spot::new(&site, profile, name) {
+                Some(spot) => spot.set(
+                    &mut plan,
+                    rule.filter(|_| adds).map(|rule| rule.text),
+                    flags.has("force"),
+                )?,
+                None if adds => plan.warnings.push(format!(
+                    "{} has no file for a user's rules; add `{name}` in its settings",
+                    profile.host.name()
+                )),
+                None => {}
+            }
+        }
+    }
+    if flags.has("dry-run") {
+        Ok(preview(&plan))
+    } else {
+        carry_out(plan)
+    }
+}
+
+/// For `uninstall`. A rule that cannot be taken out stays, with a warning.
+pub(super) fn remove_all(site: &Site<'_>, plan: &mut Plan<'_>, profile: &Profile) {
+    for spot in RULES
+        .iter()
+        .filter_map(|rule| Spot::new(site, profile, rule.name))
+        .filter(Spot::is_there)
+    {
+        let refusal = spot.set(plan, None, false).err();
+        plan.warnings.extend(refusal);
+    }
+}
+
+fn shipped() -> Result<Vec<&'static Rule>> {
+    let mut rules: Vec<_> = RULES.iter().collect();
+    rules.sort_by_key(|rule| rule.name);
+    match rules.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some(pair) => Err(format!(
+            "two crates ship a rule `{}`; rename one file",
+            pair[0].name
+        )),
+        None => Ok(rules),
+    }
+}
+
+fn list(site: &Site<'_>, hosts: &[&Profile], shipped: &[&Rule]) -> ExitCode {
+    let row = |rule: &Rule, profile: &Profile| -> Option<[Cell; 4]> {
+        let spot = Spot::new(site, profile, rule.name)?;
+        let (word, tone) = match spot.block.find(&spot.text()) {
+            Ok(None) => ("absent", Tone::Bad),
+            Ok(Some(found)) if found.text == normal(rule.text) => ("installed", Tone::Good),
+            Ok(Some(found)) if !found.is_edited => ("stale", Tone::Caution),
+            _ => ("edited", Tone::Caution),
+        };
+        Some([
+            rule.name.into(),
+            profile.host.id().into(),
+            Cell(word.to_owned(), Some(tone)),
+            site.show(&spot.path).into(),
+        ])
+    };
+    if shipped.is_empty() {
+        say!("This crate ships no rules.");
+    }
+    table(
+        &shipped
+            .iter()
+            .flat_map(|rule| hosts.iter().filter_map(|profile| row(rule, profile)))
+            .collect::<Vec<_>>(),
+    );
+    ExitCode::SUCCESS
+}
+
+/// Where one rule goes on one host.
+struct Spot<'a> {
+    path: PathBuf,
+    block: Block<'a>,
+    /// What the file starts with, if it is this rule's alone.
+    front_matter: Option<&'static str>,
+}
+
+impl<'a> Spot<'a> {
+    fn new(site: &Site<'_>, profile: &Profile, name: &'a str) -> Option<Self> {
+        let home = if site.scope == Scope::User {
+            profile.layout.user_rules?
+        } else {
+            profile.layout.project_rules
+        };
+        let (file, front_matter) = match home {
+            RuleHome::Folder {
+                path,
+                extension,
+                front_matter,
+            } => (format!("{path}/{name}.{extension}"), Some(front_matter)),
+            RuleHome::SharedFile(path) => (path.to_owned(), None),
+        };
+        let block = Block {
+            owner: site.hooks.name,
+            name,
+        };
+        Some(Self {
+            path: profile.layout.base(&site.places, site.scope).join(file),
+            block,
+            front_matter,
+        })
+    }
+
+    fn text(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap_or_default()
+    }
+
+    fn is_there(&self) -> bool {
+        !matches!(self.block.find(&self.text()), Ok(None))
+    }
+
+    /// Puts `text` there, or takes the rule out.
+    fn set(&self, plan: &mut Plan<'_>, text: Option<&str>, force: bool) -> Result<()> {
+        let name = self.block.name;
+        plan.changes.edit(&self.path, |file, _| {
+            let (found, text) = (self.block.find(file)?, text.map(normal));
+            match (&found, &text) {
+                (Some(found), Some(text)) if found.text == *text => Ok(file.to_owned()),
+                (Some(found), _) if found.is_edited && !force => Err(format!("the rule `{name}` was edited here; keep it, or pass `--force` to `rule` to drop the edits")),
+                (None, Some(_)) if self.front_matter.is_some() && !file.is_empty() => Err(format!("it is not ours; rename it or the rule `{name}`")),
+                (None, Some(text)) if file.is_empty() => Ok(self.block.put(self.front_matter.unwrap_or_default(), None, text)),
+                (_, Some(text)) => Ok(self.block.put(file, found.as_ref(), text)),
+                (None, None) => Ok(file.to_owned()),
+                (Some(found), None) => {
+                    let rest = found.cut(file);
+                    Ok(if Some(&*rest.replace("\r\n", "\n")) == self.front_matter { String::new() } else { rest })
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,266 @@
+//! A set of changes to files, worked out in memory and then written together.
+
+use super::ledger::{self, Ledger, Record};
+use crate::files::Staged;
+use crate::manage::Result;
+use crate::manage::site::Site;
+use crate::manage::terminal::{Tone, say};
+use crate::wiring::FOLDER;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub(in crate::manage) struct Changes<'a> {
+    site: &'a Site<'a>,
+    files: Vec<File>,
+    ledger: Ledger,
+}
+
+struct File {
+    path: PathBuf,
+    /// Where the bytes are. Two paths may be links to one file.
+    real: PathBuf,
+    before: Option<String>,
+    after: Option<String>,
+}
+
+impl<'a> Changes<'a> {
+    pub(in crate::manage) fn new(site: &'a Site<'a>) -> Result<Self> {
+        let mut changes = Self {
+            site,
+            files: Vec::new(),
+            ledger: Ledger::default(),
+        };
+        let path = changes.ledger_path();
+        if let Some(text) = changes.read(&path)? {
+            changes.ledger =
+                Ledger::parse(&text).map_err(|cause| format!("{}: {cause}", site.show(&path)))?;
+        }
+        Ok(changes)
+    }
+
+    fn ledger_path(&self) -> PathBuf {
+        self.site.home.root.join(FOLDER).join(ledger::FILE)
+    }
+
+    fn file(&mut self, path: &Path) -> Result<&mut File> {
+        let real = follow_links(path);
+        let known = self.files.iter().position(|file| file.real == real);
+        if known.is_none() {
+            let before = match fs::read(&real) {
+                Ok(bytes) => Some(String::from_utf8(bytes).map_err(|error| {
+                    let valid = String::from_utf8_lossy(
+                        &error.as_bytes()[..error.utf8_error().valid_up_to()],
+                    );
+                    format!(
+                        "{}: line {}: it is not UTF-8",
+                        self.site.show(path),
+                        valid.matches('\n').count() + 1
+                    )
+                })?),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+                Err(error) => return Err(format!("{}: {error}", self.site.show(path))),
+            };
+            self.files.push(File {
+                path: path.to_owned(),
+                real,
+                after: before.clone(),
+                before,
+            });
+        }
+        let last = self.files.len() - 1;
+        Ok(&mut self.files[known.unwrap_or(last)])
+    }
+
+    /// The file as the changes so far leave it.
+    pub(in crate::manage) fn read(&mut self, path: &Path) -> Result<Option<String>> {
+        Ok(self.file(path)?.after.clone())
+    }
+
+    /// Writes or removes a file that is wholly ours.
+    pub(in crate::manage) fn set(&mut self, path: &Path, text: Option<String>) -> Result<()> {
+        self.file(path)?.after = text;
+        Ok(())
+    }
+
+    /// Has `edit` change a file that may be the user's. One that is absent starts empty, and one
+    /// that ends empty is removed if we made it.
+    pub(in crate::manage) fn edit(
+        &mut self,
+        path: &Path,
+        edit: impl FnOnce(&str, &mut Record) -> Result<String>,
+    ) -> Result<()> {
+        let before = self.read(path)?;
+        let key = self.key(&follow_links(path));
+        let mut record = self
+            .ledger
+            .0
+            .get(&key)
+            .filter(|_| before.is_some())
+            .cloned()
+            .unwrap_or_default();
+        record.made |= before.is_none();
+        let after = edit(before.as_deref().unwrap_or_default(), &mut record)
+            .map_err(|cause| format!("{}: {cause}", self.site.show(path)))?;
+        if after.is_empty() && record.made {
+            self.ledger.0.remove(&key);
+            return self.set(path, None);
+        }
+        self.ledger.0.insert(key, record);
+        for folder in path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !folder.exists())
+        {
+            self.ledger.0.insert(
+                self.key(folder),
+                Record {
+                    made: true,
+                    ..Record::default()
+                },
+            );
+        }
+        self.set(path, Some(after))
+    }
+
+    /// A path as the ledger has it. One outside the root goes by the link that leads there.
+    fn key(&self, path: &Path) -> String {
+        let root = &self.site.home.root;
+        let link = self
+            .files
+            .iter()
+            .find(|file| file.real == path)
+            .map_or(path, |file| &file.path);
+        let inside = path
+            .strip_prefix(follow_links(root))
+            .or_else(|_| link.strip_prefix(root));
+        inside.unwrap_or(path).to_string_lossy().replace('\\', "/")
+    }
+
+    fn changed(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| file.before != file.after)
+    }
+
+    pub(in crate::manage) fn is_changed(&self, path: &Path) -> bool {
+        let real = follow_links(path);
+        self.changed().any(|file| file.real == real)
+    }
+
+    /// The files that would change, as the user should see them.
+    pub(in crate::manage) fn names(&self) -> Vec<String> {
+        self.changed()
+            .map(|file| self.site.show(&file.path))
+            .collect()
+    }
+
+    pub(in crate::manage) fn print_diff(&self) {
+        for file in self.changed() {
+            let name = |text: &Option<String>| {
+                if text.is_some() {
+                    self.site.show(&file.path)
+                } else {
+                    "/dev/null".to_owned()
+                }
+            };
+            let mut options = diffy::DiffOptions::new();
+            options
+                .set_original_filename(name(&file.before))
+                .set_modified_filename(name(&file.after));
+            let patch = options.create_patch(
+                file.before.as_deref().unwrap_or_default(),
+                file.after.as_deref().unwrap_or_default(),
+            );
+            for line in patch.to_string().lines() {
+                match line.as_bytes().first() {
+                    Some(b'+') => say!("{}", Tone::Good.paint(line)),
+                    Some(b'-') => say!("{}", Tone::Bad.paint(line)),
+                    _ => say!("{line}"),
+                }
+            }
+        }
+    }
+
+    /// No file is replaced until all are written beside their places.
+    pub(in crate::manage) fn apply(mut self) -> Result<()> {
+        // Deepest first, so that a folder is empty by the time its parent is looked at.
+        let made = self
+            .ledger
+            .0
+            .iter()
+            .rev()
+            .filter(|(_, record)| record.made)
+            .map(|(key, _)| key.clone());
+        let mut emptied: Vec<PathBuf> = Vec::new();
+        for key in made.collect::<Vec<_>>() {
+            let folder = self.site.home.root.join(&key);
+            if self.is_emptied(&folder, &emptied) {
+                self.ledger.0.remove(&key);
+                emptied.push(folder);
+            }
+        }
+        self.set(&self.ledger_path(), self.ledger.text())?;
+
+        let failed =
+            |file: &File, error: io::Error| format!("{}: {error}", self.site.show(&file.path));
+        let mut staged = Vec::new();
+        for file in self.changed() {
+            let stage = |text: &String| {
+                fs::create_dir_all(file.real.parent().unwrap_or(&file.real))?;
+                Staged::new(&file.real, text.as_bytes(), None)
+            };
+            staged.push((
+                file,
+                file.after
+                    .as_ref()
+                    .map(stage)
+                    .transpose()
+                    .map_err(|error| failed(file, error))?,
+            ));
+        }
+        for (file, staged) in staged {
+            staged
+                .map_or_else(|| fs::remove_file(&file.real), Staged::commit)
+                .map_err(|error| failed(file, error))?;
+        }
+        // A folder that has something in it stays.
+        for folder in emptied
+            .into_iter()
+            .chain([self.site.home.folder(), self.site.home.root.join(FOLDER)])
+        {
+            let _ = fs::remove_dir(folder);
+        }
+        Ok(())
+    }
+
+    fn is_emptied(&self, folder: &Path, emptied: &[PathBuf]) -> bool {
+        let goes = |path: PathBuf| {
+            emptied.contains(&path)
+                || self
+                    .changed()
+                    .any(|file| file.path == path && file.after.is_none())
+        };
+        let is_filled = self
+            .changed()
+            .any(|file| file.after.is_some() && file.path.starts_with(folder));
+        !is_filled
+            && fs::read_dir(folder).is_ok_and(|mut children| {
+                children.all(|child| child.is_ok_and(|child| goes(child.path())))
+            })
+    }
+}
+
+/// Writing there keeps a link a link, even one whose target does not exist yet.
+fn follow_links(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        match (fs::canonicalize(&path), fs::read_link(&path)) {
+            (Ok(real), _) => return real,
+            (_, Ok(target)) => path = path.with_file_name("").join(target),
+            _ => break,
+        }
+    }
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => follow_links(parent).join(name),
+        _ => path,
+    }
+}
