@@ -1,0 +1,219 @@
+//! Each handler does what the environment variable of its name says: steps, joined by `+`.
+//!
+//! A step is a word, or `word=text`. Without the variable a handler has no opinion.
+
+use agent_hooks::prelude::*;
+use agent_hooks::{ReplyFor, serde_json};
+use std::hint::black_box;
+use std::io::Read;
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, io, panic, thread};
+
+hooks_main!(
+    hosts = [claude, cursor, codex, gemini, copilot],
+    max_bytes = 4 << 20
+);
+
+type Outcome<E, H = Hosts> = Result<Reply<E, H>, String>;
+
+/// `verbs` has the steps that compile only for this event and these hosts.
+fn play<E, H>(
+    name: &str,
+    event: &Event,
+    verbs: impl Fn(&str, &str) -> Option<ReplyFor<E, H>>,
+) -> Outcome<E, H> {
+    let mut reply = Reply::pass();
+    for step in env::var(name).iter().flat_map(|script| script.split('+')) {
+        let (word, text) = step.split_once('=').unwrap_or((step, ""));
+        // The payload can carry text that a variable cannot.
+        let text = text
+            .strip_prefix('@')
+            .map_or(text, |key| event.raw()[key].as_str().unwrap());
+        match word {
+            "context" => reply = reply.context_if_supported(text),
+            "message" => reply = reply.message_if_supported(text),
+            "error" => return Err(text.to_owned()),
+            _ => match verbs(word, text) {
+                Some(chosen) => reply = chosen,
+                None => act(word, text, event),
+            },
+        }
+    }
+    Ok(reply)
+}
+
+fn act(word: &str, text: &str, event: &Event) {
+    let shell = || {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", text]);
+        shell
+    };
+    match word {
+        "print" => println!("{text}"),
+        "print_part" => print!("{text}"),
+        "eprint" => eprintln!("{text}"),
+        "flood" => (0..100_000).for_each(|line| println!("line {line}")),
+        "read_stdin" => println!("read {}", io::stdin().read_to_end(&mut Vec::new()).unwrap()),
+        "run" => assert!(shell().status().unwrap().success()),
+        "spawn" => drop(shell().spawn().unwrap()),
+        "hold_stdout" => thread::spawn(|| std::mem::forget(io::stdout().lock()))
+            .join()
+            .unwrap(),
+        "nest" => nest(event),
+        "panic" => panic!("{text}"),
+        "panic_value" => panic::panic_any(7),
+        "slice" => println!("{}", &text[..5]),
+        "exit" => process::exit(text.parse().unwrap()),
+        "exit_on_thread" => thread::spawn(|| process::exit(0)).join().unwrap(),
+        "abort" => process::abort(),
+        "overflow" => _ = overflow(0),
+        "overflow_on_thread" => _ = thread::spawn(|| overflow(0)).join().unwrap(),
+        "sleep" => thread::sleep(Duration::MAX),
+        "spin" => while black_box(true) {},
+        _ => unreachable!("there is no step `{word}`"),
+    }
+}
+
+fn overflow(depth: u64) -> u64 {
+    if black_box(true) {
+        black_box([depth; 64])[0] + overflow(depth + 1)
+    } else {
+        0
+    }
+}
+
+/// Stands for an agent that a handler starts, and that calls this binary in its turn.
+fn nest(event: &Event) {
+    let mut inner = Command::new(env::current_exe().unwrap());
+    inner
+        .arg(event.raw().to_string())
+        .env("first", "deny=inner guard");
+    assert!(inner.status().unwrap().code().is_some());
+}
+
+fn tool_verbs(word: &str, text: &str) -> Option<Reply<PreToolUse>> {
+    match word {
+        "deny" => Some(Reply::deny(text)),
+        "ask_or_deny" => Some(Reply::ask_or_deny(text)),
+        "rewrite" => Some(Reply::rewrite_command(text)),
+        _ => None,
+    }
+}
+
+// These two stand first, to show that guards run before them anyway.
+#[hook(PreToolUse)]
+fn observer(call: &PreToolUse) {
+    drop(play("observer", call, tool_verbs));
+}
+
+#[hook(PreToolUse, on_error = warn)]
+fn lenient(call: &PreToolUse) -> Outcome<PreToolUse> {
+    play("lenient", call, tool_verbs)
+}
+
+#[hook(PreToolUse, tool = "Bash")]
+fn first(call: &PreToolUse) -> Outcome<PreToolUse> {
+    play("first", call, |word, text| match word {
+        "deny_if" if call.command().is_some_and(|line| line.contains(text)) => {
+            Some(Reply::deny(text))
+        }
+        "deny_if" => Some(Reply::pass()),
+        _ => tool_verbs(word, text),
+    })
+}
+
+#[hook(PreToolUse, tool = "Bash|Agent", native_tool = "hasty_observer")]
+fn second(call: &PreToolUse) -> Outcome<PreToolUse> {
+    play("second", call, tool_verbs)
+}
+
+#[hook(PreToolUse, tool = "Bash", hosts = [claude, copilot])]
+fn third(call: &PreToolUse) -> Outcome<PreToolUse, (Claude, Copilot)> {
+    play("third", call, |word, text| match word {
+        "approve" => Some(Reply::approve()),
+        "ask" => Some(Reply::ask(text)),
+        "input" => Some(Reply::rewrite_input(
+            text.parse::<serde_json::Value>().unwrap(),
+        )),
+        _ => None,
+    })
+}
+
+#[hook(PreToolUse, tool = "Edit", path = "**/.env")]
+fn secrets(_: &PreToolUse) -> Reply<PreToolUse> {
+    Reply::deny("Secret")
+}
+
+// The short deadlines have tools of their own, so that a busy machine fails no other test.
+#[hook(PreToolUse, native_tool = "hasty", timeout = "100ms")]
+fn hasty(call: &PreToolUse) -> Outcome<PreToolUse> {
+    play("hasty", call, tool_verbs)
+}
+
+#[hook(PreToolUse, native_tool = "hasty_observer", timeout = "100ms")]
+fn hasty_observer(call: &PreToolUse) {
+    act("sleep", "", call);
+}
+
+#[hook(PermissionRequest, hosts = [claude, codex, copilot])]
+fn permission(call: &PermissionRequest) -> Outcome<PermissionRequest, (Claude, Codex, Copilot)> {
+    play("permission", call, |_, _| None)
+}
+
+#[hook(UserPromptSubmit)]
+fn prompt(event: &UserPromptSubmit) -> Outcome<UserPromptSubmit> {
+    play("prompt", event, |word, text| {
+        (word == "deny").then(|| Reply::deny(text))
+    })
+}
+
+#[hook(SessionStart)]
+fn start(event: &SessionStart) -> Outcome<SessionStart> {
+    play("start", event, |_, _| None)
+}
+
+#[hook(SessionEnd, hosts = [claude, codex])]
+fn end(event: &SessionEnd) -> Outcome<SessionEnd> {
+    play("end", event, |_, _| None)
+}
+
+#[hook(Stop)]
+fn stop(event: &Stop) -> Outcome<Stop> {
+    play("stop", event, |word, text| match word {
+        "unless_retry" if event.is_retry() => Some(Reply::pass()),
+        "keep_working" | "unless_retry" => Some(Reply::keep_working(text)),
+        _ => None,
+    })
+}
+
+#[hook(Stop)]
+fn stop_too(event: &Stop) -> Outcome<Stop> {
+    play("stop_too", event, |word, text| {
+        (word == "keep_working").then(|| Reply::keep_working(text))
+    })
+}
+
+#[hook(SubagentStop, hosts = [claude, cursor, codex, copilot])]
+fn subagent(event: &SubagentStop) -> Outcome<SubagentStop, (Claude, Cursor, Codex, Copilot)> {
+    play("subagent", event, |word, text| {
+        (word == "keep_working").then(|| Reply::keep_working(text))
+    })
+}
+
+fn raw(word: &str, text: &str) -> Option<Reply<Native>> {
+    (word == "raw").then(|| Reply::raw(text.parse::<serde_json::Value>().unwrap()))
+}
+
+#[hook(Native, name = "WorktreeCreate", hosts = [claude])]
+#[hook(Native, name = "beforeTabFileRead", hosts = [cursor])]
+#[hook(Native, name = "BeforeModel", hosts = [gemini])]
+#[hook(Native, name = "userPromptTransformed", hosts = [copilot])]
+fn native(event: &Native) -> Outcome<Native> {
+    play("native", event, raw)
+}
+
+#[hook(Native, name = "BeforeModel", hosts = [gemini])]
+fn native_too(event: &Native) -> Outcome<Native> {
+    play("native_too", event, raw)
+}

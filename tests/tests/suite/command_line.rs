@@ -1,0 +1,169 @@
+//! Flags, variables, and whatever a newer host may send.
+
+use crate::{play, scripted};
+use agent_hooks_tests::{HOSTS, Payload, Sandbox};
+use serde_json::json;
+
+const DENY: &[(&str, &str)] = &[("first", "deny=No")];
+
+#[test]
+fn a_bad_flag_is_a_warning_that_changes_no_answer() {
+    let sandbox = Sandbox::default();
+    #[rustfmt::skip]
+    let cases: [(&[&str], &str); 6] = [
+        (&["--verbose"], "--verbose"), (&["--colour=always"], "--colour"), (&["-x"], "-x"),
+        (&["--exit-codes", "loud"], "loud"), (&["--exit-codes"], "--exit-codes"), (&["--event"], "--event"),
+    ];
+    for host in HOSTS {
+        for (flags, word) in cases {
+            let hook = |scripts| scripted(&sandbox, scripts).args(flags).before_tool(host);
+            hook(DENY)
+                .run(Payload::shell(host, "ls"))
+                .denies(host, "No")
+                .mentions(&["warning: ", word]);
+            hook(&[])
+                .run(Payload::shell(host, "ls"))
+                .passes(host)
+                .mentions(&["warning: ", word]);
+        }
+    }
+}
+
+#[test]
+fn the_flag_beats_detection_and_the_payload_names_the_event() {
+    let sandbox = Sandbox::default();
+    scripted(&sandbox, DENY)
+        .args(["--host=codex", "--event=Stop"])
+        .run(Payload::shell("claude", "ls"))
+        .denies("codex", "No");
+    let unnamed = || Payload::shell("codex", "ls").without("hook_event_name");
+    scripted(&sandbox, DENY)
+        .before_tool("codex")
+        .run(unnamed())
+        .denies("codex", "No");
+    scripted(&sandbox, DENY)
+        .args(["--host", "codex"])
+        .run(unnamed())
+        .answers("", 1)
+        .mentions(&["--event"]);
+}
+
+#[test]
+fn unknown_events_fields_and_tools_are_normal() {
+    for host in HOSTS {
+        let call = Payload::shell(host, "ls");
+        let event = if host == "cursor" {
+            "beforeTeleport"
+        } else {
+            "BeforeTeleport"
+        };
+        play(DENY, call.clone().with("hook_event_name", event))
+            .passes(host)
+            .logs(&[]);
+        play(
+            DENY,
+            call.clone()
+                .with("tool_name", "Teleport")
+                .with("tool_input", json!([1])),
+        )
+        .passes(host)
+        .logs(&[]);
+        let extra = call
+            .with("new", json!({ "command": 1, "tool_name": [] }))
+            .with("tool_input/new", json!([null]));
+        play(DENY, extra).denies(host, "No");
+    }
+}
+
+#[test]
+fn debug_lines() {
+    let sandbox = Sandbox::default();
+    let cases: [(&str, &[&str], &str); 3] = [
+        ("codex", &[], "detection"),
+        ("gemini", &["--host", "gemini"], "argv"),
+        ("cursor", &["--host", "claude"], "imported"),
+    ];
+    for variable in ["AGENT_HOOKS_DEBUG", "AGENT_HOOKS_BRIDGE_DEBUG"] {
+        for (host, args, via) in cases {
+            let ran = scripted(&sandbox, &[])
+                .args(args)
+                .env(variable, "yes")
+                .run(Payload::shell(host, "ls"));
+            let [first, second] = ran.passes(host).lines()[..] else {
+                panic!("{ran:#?}")
+            };
+            let scores = first
+                .strip_prefix(&format!("debug: host={host} via={via} scores="))
+                .expect(first);
+            assert!(
+                scores.parse::<serde_json::Value>().unwrap()[host]
+                    .as_f64()
+                    .unwrap()
+                    >= 0.5
+            );
+            assert_eq!(second, "debug: parsed event=PreToolUse tool=Bash");
+        }
+        for off in ["", "0", "false", "no", "off", "FALSE"] {
+            scripted(&sandbox, &[])
+                .env(variable, off)
+                .run(Payload::shell("codex", "ls"))
+                .logs(&[]);
+        }
+    }
+}
+
+#[test]
+fn the_off_switch_runs_nothing_and_denies_nothing() {
+    let sandbox = Sandbox::default();
+    for host in HOSTS {
+        let hook = |value| {
+            scripted(
+                &sandbox,
+                &[("first", "deny=No"), ("observer", "print=seen")],
+            )
+            .before_tool(host)
+            .env("AGENT_HOOKS", value)
+        };
+        hook("off")
+            .run(Payload::shell(host, "ls").with("padding", "x".repeat(1 << 20)))
+            .passes(host)
+            .logs(&[]);
+        let unreadable = hook("off").run("{");
+        assert!(
+            !unreadable.stdout.contains("deny") && unreadable.code != 2,
+            "{unreadable:#?}"
+        );
+        hook("on")
+            .run(Payload::shell(host, "ls"))
+            .denies(host, "No");
+    }
+}
+
+#[test]
+fn an_agent_that_a_handler_starts_gets_only_the_guards() {
+    let ran = play(
+        &[("observer", "print=observed+nest")],
+        Payload::shell("gemini", "ls"),
+    );
+    ran.passes("gemini")
+        .logs(&["observed", r#"{"decision":"deny","reason":"inner guard"}"#]);
+}
+
+#[test]
+#[cfg(unix)]
+fn at_a_terminal_it_prints_help_and_does_not_wait() {
+    let terminal = std::fs::File::options()
+        .read(true)
+        .write(true)
+        .open("/dev/ptmx")
+        .unwrap();
+    let ran = Sandbox::default()
+        .hook(crate::FIRST_EXAMPLE)
+        .stdin(terminal)
+        .start()
+        .wait();
+    assert!(
+        ran.code == 0 && ran.stdout.contains("Usage") && ran.stdout.contains("--host"),
+        "{ran:#?}"
+    );
+}
