@@ -12,13 +12,21 @@ mod os;
 #[path = "windows.rs"]
 mod os;
 
+#[cfg(unix)]
+#[path = "tree/unix.rs"]
+mod tree;
+#[cfg(windows)]
+#[path = "tree/windows.rs"]
+mod tree;
+
 pub(crate) use os::{
-    create_private_dir, divert_streams, exit_now, on_fatal, read_at, set_deadline,
+    anonymous_file, create_private_dir, divert_streams, exit_now, on_fatal, read_at, set_deadline,
 };
+pub(crate) use tree::{Tree, kill_trees, readable, spawn_detached};
 
 use std::fs::File;
 use std::marker::PhantomData;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 
 /// Something that ends the process without returning to the pipeline.
 #[derive(Clone, Copy, Debug)]
@@ -69,10 +77,12 @@ impl<T: Sync + 'static> Latest<T> {
 
 /// A new file in the temporary folder that only `options` say who may read, and its path.
 fn scratch_file(options: &mut std::fs::OpenOptions) -> std::io::Result<(File, std::path::PathBuf)> {
+    static SERIAL: AtomicU32 = AtomicU32::new(0);
     let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
     let path = std::env::temp_dir().join(format!(
-        "agent-hooks-{}-{}",
+        "agent-hooks-{}-{}-{}",
         std::process::id(),
+        SERIAL.fetch_add(1, Ordering::Relaxed),
         now.as_nanos()
     ));
     Ok((

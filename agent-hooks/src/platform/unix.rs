@@ -31,7 +31,8 @@ pub(crate) fn divert_streams() -> io::Result<Streams> {
     Ok(streams)
 }
 
-fn anonymous_file() -> io::Result<File> {
+/// A file that has no name, and goes when it is closed.
+pub(crate) fn anonymous_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
     {
         // SAFETY: the name is a C string, and a new descriptor has no other owner.

@@ -36,9 +36,7 @@ pub(crate) fn divert_streams() -> io::Result<Streams> {
         stdin: copy(&io::stdin())?,
         stdout: copy(&io::stdout())?,
         stderr: copy(&io::stderr())?,
-        captured: super::scratch_file(OpenOptions::new().custom_flags(FILE_FLAG_DELETE_ON_CLOSE))
-            .ok()
-            .map(|(file, _)| file),
+        captured: anonymous_file().ok(),
     };
     let sink = || streams.captured.as_ref().map_or_else(null, File::try_clone);
     for (file, standard) in [
@@ -54,6 +52,12 @@ pub(crate) fn divert_streams() -> io::Result<Streams> {
         }
     }
     Ok(streams)
+}
+
+/// A file that goes when it is closed.
+pub(crate) fn anonymous_file() -> io::Result<File> {
+    super::scratch_file(OpenOptions::new().custom_flags(FILE_FLAG_DELETE_ON_CLOSE))
+        .map(|(file, _)| file)
 }
 
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {

@@ -46,6 +46,7 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
     if let Some(captured) = &streams.captured {
         let _ = relay(captured, &streams.stderr);
     }
+    platform::kill_trees();
     platform::exit_now(output.code)
 }
 

@@ -8,6 +8,7 @@ use crate::event::Host;
 use crate::files::with_path;
 use crate::handler::Hooks;
 use crate::run::{Options, run};
+use crate::toolkit;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{fs, io, path};
@@ -100,6 +101,12 @@ impl Session {
         Played::new(or_panic(self.try_replay(path.as_ref())))
     }
 
+    /// What handlers get from [`Event::data_dir`](crate::Event::data_dir), and so where their logs are.
+    #[must_use]
+    pub fn data_dir(&self) -> PathBuf {
+        toolkit::data_dir(&self.state_dir(), self.hooks.name)
+    }
+
     pub(crate) fn try_new(hooks: &Hooks) -> io::Result<Self> {
         let scratch = Scratch::new()?;
         fs::create_dir(scratch.path.join("project"))?;
@@ -166,6 +173,10 @@ impl Session {
         )
     }
 
+    fn state_dir(&self) -> PathBuf {
+        self.scratch.path.join("state")
+    }
+
     fn has(&self, host: Host) -> bool {
         self.host.is_none_or(|only| only == host)
     }
@@ -179,7 +190,7 @@ impl Session {
         let options = Options::new()
             .args(flags.into_iter().flatten().flatten())
             .stdin(payload.clone())
-            .state_dir(self.scratch.path.join("state"));
+            .state_dir(self.state_dir());
         Take {
             host,
             file: None,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{fs, io};
 
 const FORMAT: u64 = 1;
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
@@ -54,7 +54,7 @@ impl Event {
 
     /// Ids and keys are hashed, so that none of their text becomes a path.
     pub(crate) fn state_in<T>(&self, key: &[&str]) -> State<T> {
-        let root = self.origin().state_dir.clone().unwrap_or_else(default_root);
+        let root = self.state_root();
         let session = if self.session_id().is_empty() {
             &self.project().root
         } else {
@@ -102,29 +102,6 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
         )?;
         Ok(result)
     }
-}
-
-fn default_root() -> PathBuf {
-    let variable = |name| {
-        env::var_os(name)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-    };
-    variable("AGENT_HOOKS_STATE_DIR").unwrap_or_else(|| {
-        let in_home = || {
-            env::home_dir()
-                .filter(|home| home.is_dir())
-                .map(|home| home.join(".local/state"))
-        };
-        let base = variable(if cfg!(windows) {
-            "LOCALAPPDATA"
-        } else {
-            "XDG_STATE_HOME"
-        });
-        base.or_else(in_home)
-            .unwrap_or_else(env::temp_dir)
-            .join("agent-hooks")
-    })
 }
 
 fn load(file: &Path) -> io::Result<Option<Value>> {
