@@ -1,6 +1,7 @@
 //! What every event has.
 
 use super::project::Project;
+use super::transcript::{self, Reader};
 use super::{Edit, Facts, Host};
 use crate::json::Lazy;
 use serde_json::Value;
@@ -34,6 +35,8 @@ pub(super) struct Shared {
     pub(super) edits: OnceLock<Vec<Edit>>,
     pub(super) paths: OnceLock<Vec<String>>,
     pub(super) last_message: OnceLock<Option<String>>,
+    host_version: OnceLock<Option<String>>,
+    model: OnceLock<Option<String>>,
     counted_retry: OnceLock<()>,
 }
 
@@ -46,6 +49,8 @@ impl Event {
             edits: OnceLock::new(),
             paths: OnceLock::new(),
             last_message: OnceLock::new(),
+            host_version: OnceLock::new(),
+            model: OnceLock::new(),
             counted_retry: OnceLock::new(),
         }))
     }
@@ -80,16 +85,35 @@ impl Event {
         self.origin().host
     }
 
-    /// The host's version, where its payload gives it.
+    /// The host's version, from the payload or else from the [transcript](Self::transcript_path).
+    ///
+    /// Gemini CLI gives it in neither.
     #[must_use]
     pub fn host_version(&self) -> Option<&str> {
-        self.facts().host_version.as_deref()
+        let facts = self.facts();
+        facts
+            .host_version
+            .as_deref()
+            .or_else(|| self.look_up(&self.0.host_version, facts.transcript.version))
     }
 
-    /// The model in use, where the payload gives it.
+    /// The model in use, from the payload or else from the [transcript](Self::transcript_path).
     #[must_use]
     pub fn model(&self) -> Option<&str> {
-        self.facts().model.as_deref()
+        let facts = self.facts();
+        facts
+            .model
+            .as_deref()
+            .or_else(|| self.look_up(&self.0.model, facts.transcript.model))
+    }
+
+    fn look_up<'a>(
+        &self,
+        cell: &'a OnceLock<Option<String>>,
+        reader: Option<Reader>,
+    ) -> Option<&'a str> {
+        cell.get_or_init(|| transcript::detail(self.transcript_path()?, reader?))
+            .as_deref()
     }
 
     /// The host's id for the session. Empty if it sent none.

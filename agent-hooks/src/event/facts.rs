@@ -1,7 +1,7 @@
 //! What an adapter finds in a payload, in terms that hold for every host.
 
-use super::{CompactTrigger, Edit, SessionSource, Tool};
-use crate::json::{Json, Lazy};
+use super::{CompactTrigger, Edit, Readers, SessionSource, Tool};
+use crate::json::Lazy;
 
 /// Each event fills the fields that it has.
 #[derive(Debug, Default)]
@@ -13,8 +13,7 @@ pub(crate) struct Facts {
     /// The folders that the host says it has open.
     pub(crate) roots: Vec<String>,
     pub(crate) transcript_path: Option<String>,
-    /// Finds the agent's words in one line of the transcript.
-    pub(crate) transcript_reader: Option<fn(Json<'_>) -> Option<String>>,
+    pub(crate) transcript: Readers,
     pub(crate) host_version: Option<String>,
     pub(crate) model: Option<String>,
     pub(crate) agent_id: Option<String>,

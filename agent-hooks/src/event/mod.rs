@@ -23,4 +23,5 @@ pub use host::Host;
 pub(crate) use kinds::for_each_event;
 pub use kinds::*;
 pub use tool::{Tool, ToolCall};
+pub(crate) use transcript::Readers;
 pub use typed::{CompactTrigger, SessionSource};

@@ -1,4 +1,4 @@
-//! Reads the end of a host's JSON Lines transcript.
+//! Reads a host's JSON Lines transcript. It grows without bound, so only its ends are read.
 
 use crate::json::{Document, Json};
 use std::fs::File;
@@ -6,17 +6,44 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-/// Transcripts grow without bound, and the last message is near the end.
-const TAIL: u64 = 4 << 20;
+/// Finds one fact in one record.
+pub(crate) type Reader = fn(Json<'_>) -> Option<String>;
 
-pub(super) fn last_message(path: &Path, reader: fn(Json<'_>) -> Option<String>) -> Option<String> {
+/// What a host's transcript can tell where its payload does not.
+#[derive(Debug, Default)]
+pub(crate) struct Readers {
+    /// The agent's words.
+    pub(crate) message: Option<Reader>,
+    pub(crate) model: Option<Reader>,
+    pub(crate) version: Option<Reader>,
+}
+
+/// A message can be long, and so can the records after it.
+const FOR_MESSAGES: u64 = 4 << 20;
+const FOR_DETAILS: u64 = 256 << 10;
+
+pub(super) fn last_message(path: &Path, reader: Reader) -> Option<String> {
+    newest(path, reader, FOR_MESSAGES)
+}
+
+/// The newest mention, or else the one in the session's opening records.
+pub(super) fn detail(path: &Path, reader: Reader) -> Option<String> {
+    newest(path, reader, FOR_DETAILS)
+        .or_else(|| search(File::open(path).ok()?, reader, FOR_DETAILS))
+}
+
+fn newest(path: &Path, reader: Reader, length: u64) -> Option<String> {
     let mut file = File::open(path).ok()?;
-    let length = file.metadata().ok()?.len();
-    file.seek(SeekFrom::Start(length.saturating_sub(TAIL)))
-        .ok()?;
-    let mut tail = Vec::new();
-    file.take(TAIL).read_to_end(&mut tail).ok()?;
-    tail.rsplit(|&byte| byte == b'\n')
+    let start = file.metadata().ok()?.len().saturating_sub(length);
+    file.seek(SeekFrom::Start(start)).ok()?;
+    search(file, reader, length)
+}
+
+/// Looks through the next `length` bytes, last record first.
+fn search(file: File, reader: Reader, length: u64) -> Option<String> {
+    let mut part = Vec::new();
+    file.take(length).read_to_end(&mut part).ok()?;
+    part.rsplit(|&byte| byte == b'\n')
         .filter_map(|line| Document::parse(line.to_vec()).ok())
         .find_map(|record| reader(Arc::new(record).root()))
 }

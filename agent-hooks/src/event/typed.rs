@@ -87,7 +87,7 @@ impl Stop {
     pub fn last_message(&self) -> Option<&str> {
         let from_transcript = || {
             let read = || {
-                transcript::last_message(self.transcript_path()?, self.facts().transcript_reader?)
+                transcript::last_message(self.transcript_path()?, self.facts().transcript.message?)
             };
             let event: &Event = self;
             event.0.last_message.get_or_init(read).as_deref()

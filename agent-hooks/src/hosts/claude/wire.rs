@@ -1,7 +1,7 @@
 use super::Adapter;
 use crate::adapter::common::{self, event_starts, transcript_parts};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
-use crate::event::{Call, Facts, Kind, McpName, Tool};
+use crate::event::{Call, Facts, Kind, McpName, Readers, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
 
@@ -29,7 +29,11 @@ impl Wire for Adapter {
         let is_compaction = row.event == Kind::SubagentStop && payload.has_string("agent_type") && payload.string("agent_type").is_none();
         Facts {
             look_alike: is_compaction.then_some("a compaction is not a subagent"),
-            transcript_reader: Some(|record| common::message_text(record).filter(|_| record.string("type").as_deref() == Some("assistant"))),
+            transcript: Readers {
+                message: Some(|record| common::message_text(record).filter(|_| record.string("type").as_deref() == Some("assistant"))),
+                model: Some(|record| record.get("message")?.string("model")),
+                version: Some(|record| record.string("version")),
+            },
             call: row.event.has_tool().then(|| call(payload)),
             ..common::facts(row, payload)
         }

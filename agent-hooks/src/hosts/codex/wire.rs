@@ -1,7 +1,7 @@
 use super::{Adapter, NOTIFY};
 use crate::adapter::common::{self, event_starts, transcript_parts};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
-use crate::event::{Call, Facts, McpName, Tool};
+use crate::event::{Call, Facts, McpName, Readers, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
 
@@ -39,6 +39,11 @@ impl Wire for Adapter {
         Facts {
             session_id: shared.session_id.or_else(|| payload.string("thread-id")),
             roots: payload.string("workspace_cwd").into_iter().collect(),
+            transcript: Readers {
+                model: Some(|record| record.get("payload")?.string("model")),
+                version: Some(|record| record.get("payload")?.string("cli_version")),
+                ..Readers::default()
+            },
             call: row.event.has_tool().then(|| call(payload)),
             ..shared
         }

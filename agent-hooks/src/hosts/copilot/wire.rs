@@ -1,6 +1,6 @@
 use super::{Adapter, ROWS};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common};
-use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Tool};
+use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Readers, Tool};
 use crate::json::{Json, Lazy, Object};
 use crate::reply::Answer;
 
@@ -60,7 +60,11 @@ impl Wire for Adapter {
             // Inside a subagent the host gives the subagent's id for the session.
             session_id: parent.filter(|_| session_id == agent_id).or(session_id),
             transcript_path: shared.transcript_path.or_else(|| payload.string("transcriptPath")),
-            transcript_reader: Some(assistant_message),
+            transcript: Readers {
+                message: Some(assistant_message),
+                model: Some(|record| record.get("data")?.string("model")),
+                version: Some(|record| record.get("data")?.string("copilotVersion")),
+            },
             agent_id,
             agent_type: shared.agent_type.or_else(|| payload.string("agentType")),
             last_message: shared.last_message.or_else(|| payload.text("response")),

@@ -1,7 +1,7 @@
 use super::Adapter;
 use crate::adapter::common::{self, event_starts};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
-use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Tool};
+use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Readers, Tool};
 use crate::json::{Json, Object};
 use crate::reply::{Answer, AskFallback, Decision};
 
@@ -29,7 +29,10 @@ impl Wire for Adapter {
             session_id: payload.string("conversation_id").or(shared.session_id),
             cwd: shell.and_then(|call| call.string("cwd")).or(shared.cwd),
             roots: roots.filter_map(Json::as_str).map(Into::into).collect(),
-            transcript_reader: Some(|record| common::message_text(record).filter(|_| record.string("role").as_deref() == Some("assistant"))),
+            transcript: Readers {
+                message: Some(|record| common::message_text(record).filter(|_| record.string("role").as_deref() == Some("assistant"))),
+                ..Readers::default()
+            },
             host_version: payload.string("cursor_version"),
             model: shared.model.filter(|model| !matches!(model.as_str(), "default" | "unknown")).or_else(|| payload.string("model_id")),
             agent_id: payload.string("subagent_id"),

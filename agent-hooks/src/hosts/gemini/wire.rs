@@ -1,7 +1,7 @@
 use super::{Adapter, PROFILE};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common};
 use crate::event::path::normalize;
-use crate::event::{Call, Facts, McpName, Tool};
+use crate::event::{Call, Facts, McpName, Readers, Tool};
 use crate::json::{Json, Object};
 use crate::reply::Answer;
 
@@ -26,6 +26,10 @@ impl Wire for Adapter {
                 (cwd, _) => cwd,
             },
             model: payload.get("llm_request").and_then(|request| request.string("model")),
+            transcript: Readers {
+                model: Some(|record| record.string("model")),
+                ..Readers::default()
+            },
             prompt: shared.prompt.map(without_hook_context),
             last_message: payload.text("prompt_response"),
             // `stop_hook_active` goes back to false when a retry calls a tool.

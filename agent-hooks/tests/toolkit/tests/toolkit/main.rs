@@ -1,12 +1,12 @@
 //! The toolkit, against real processes, files and repositories.
 
 mod git;
-mod last_message;
 mod log;
 mod nesting;
 mod process;
 mod state;
 mod support;
+mod transcript;
 #[cfg(unix)]
 mod trees;
 

@@ -72,3 +72,55 @@ fn with_neither_there_is_none() {
         None
     );
 }
+
+#[test]
+fn the_version_and_the_model_come_from_either_end_of_the_transcript() {
+    let claude = r#"{"version":"1.0","message":{"model":"old"}}"#;
+    let resumed = r#"{"version":"2.0","message":{"model":"new"}}"#;
+    let codex = r#"{"type":"session_meta","payload":{"cli_version":"2.0"}}"#;
+    let copilot = r#"{"type":"session.start","data":{"version":1,"copilotVersion":"2.0"}}"#;
+    for (host, event, first, last, version) in [
+        (Host::CLAUDE, "Stop", claude, resumed, Some("2.0")),
+        (
+            Host::CODEX,
+            "Stop",
+            codex,
+            r#"{"payload":{"model":"new"}}"#,
+            Some("2.0"),
+        ),
+        (
+            Host::COPILOT,
+            "Stop",
+            copilot,
+            r#"{"data":{"model":"new"}}"#,
+            Some("2.0"),
+        ),
+        (
+            Host::GEMINI,
+            "AfterAgent",
+            r#"{"model":"old"}"#,
+            r#"{"model":"new"}"#,
+            None,
+        ),
+    ] {
+        let bench = Bench::new();
+        bench.write(
+            "log",
+            format!("{first}\n\"{}\"\n{last}\n", "x".repeat(1 << 20)),
+        );
+        let mut payload = json!({ "transcript_path": bench.project().join("log") });
+        let stop = bench.stop(host, event, &payload);
+        assert_eq!(
+            (stop.host_version(), stop.model()),
+            (version, Some("new")),
+            "{host}"
+        );
+        payload["model"] = "stated".into();
+        payload["llm_request"] = json!({ "model": "stated" });
+        assert_eq!(
+            bench.stop(host, event, &payload).model(),
+            Some("stated"),
+            "{host}"
+        );
+    }
+}
