@@ -24,6 +24,7 @@
 //! What a program does once it has started is out of sight: `make`, `python -c ..` and
 //! `bash script.sh` are one command each.
 
+mod call;
 mod command;
 mod powershell;
 mod reading;
@@ -69,11 +70,18 @@ impl Commands {
     }
 
     /// Lists what a PowerShell line appears to run. The result is never complete.
-    #[allow(dead_code)]
     pub(crate) fn powershell(line: &str) -> Self {
         let mut reading = Reading::new(line);
         powershell::read(&mut reading, line);
         reading.finish()
+    }
+
+    /// For a shell call whose line is missing, which must not look like one that runs nothing.
+    fn unknown() -> Self {
+        Self {
+            why_incomplete: Some("the payload has no command line".to_owned()),
+            ..Self::default()
+        }
     }
 
     /// The commands in source order, each followed by those that it wraps or substitutes.

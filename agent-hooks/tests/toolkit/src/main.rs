@@ -41,7 +41,7 @@ fn obey(event: &UserPromptSubmit) -> io::Result<Reply<UserPromptSubmit>> {
             json!(
                 agent
                     .run()
-                    .map_or_else(|error| error.output().clone(), |output| output)
+                    .unwrap_or_else(|error| error.output().clone())
                     .stdout()
             )
         }

@@ -1,5 +1,6 @@
 //! The toolkit, against real processes, files and repositories.
 
+mod commands;
 mod git;
 mod log;
 mod nesting;

@@ -64,7 +64,7 @@ impl Bench {
             .args(["--event", name])
             .state_dir(self.state());
         let output = agent_hooks::run(&crate::HOOKS, options.stdin(payload.to_string()));
-        CAUGHT.take().expect(output.stderr())
+        CAUGHT.take().unwrap_or_else(|| panic!("{output:?}"))
     }
 
     /// The hook binary, waiting for its payload.
