@@ -8,21 +8,43 @@ use super::{Output, PREFIX};
 use crate::platform::{self, Fatal, Latest, Streams};
 use std::fmt::{self, Write as _};
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write as _;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-/// Marks the gap. JSON does not escape these, and Unicode keeps them out of real text.
-pub(super) const CAUSE: &str = "\u{fdd0}\u{fdd1}";
 /// A host that reads stderr late must not find us blocked on a full pipe.
 const MOST_RELAYED: usize = 32 << 10;
 
 pub(super) static STREAMS: OnceLock<Streams> = OnceLock::new();
-pub(super) static PREPARED: Latest<Output> = Latest::new();
+pub(super) static PREPARED: Latest<Prepared> = Latest::new();
 pub(super) static WATCHED: Latest<Watched> = Latest::new();
 /// The current handler's panic, in words.
 pub(super) static PANIC: Latest<String> = Latest::new();
+
+/// An answer that is ready to send.
+pub(super) struct Prepared {
+    output: Output,
+    /// The text that stands for the cause.
+    gap: Option<String>,
+}
+
+impl Prepared {
+    pub(super) fn whole(output: Output) -> Self {
+        Self { output, gap: None }
+    }
+
+    /// `answer` takes the cause.
+    pub(super) fn with_gap(answer: &dyn Fn(&str) -> Output) -> Self {
+        // Random, so that no text from a handler or a payload holds it.
+        let gap = format!("<{:x}>", RandomState::new().hash_one(()));
+        Self {
+            output: answer(&gap),
+            gap: Some(gap),
+        }
+    }
+}
 
 pub(super) struct Watched {
     pub(super) handler: Option<&'static str>,
@@ -37,12 +59,18 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
         std::thread::sleep(Duration::from_secs(5));
         platform::exit_now(1);
     }
-    let (Some(streams), Some(output)) = (STREAMS.get(), PREPARED.get()) else {
+    let (Some(streams), Some(Prepared { output, gap })) = (STREAMS.get(), PREPARED.get()) else {
         platform::exit_now(1);
     };
     // A stream that fails is closed, and there is nobody left to tell.
-    let _ = fill(&streams.stdout, &output.stdout, fatal, true);
-    let _ = fill(&streams.stderr, &output.stderr, fatal, false);
+    let _ = fill(&streams.stdout, &output.stdout, gap.as_deref(), fatal, true);
+    let _ = fill(
+        &streams.stderr,
+        &output.stderr,
+        gap.as_deref(),
+        fatal,
+        false,
+    );
     if let Some(captured) = &streams.captured {
         let _ = relay(captured, &streams.stderr);
     }
@@ -50,8 +78,11 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
     platform::exit_now(output.code)
 }
 
-fn fill(file: &File, text: &str, fatal: Fatal, is_json: bool) -> fmt::Result {
-    for (index, piece) in text.split(CAUSE).enumerate() {
+fn fill(file: &File, text: &str, gap: Option<&str>, fatal: Fatal, is_json: bool) -> fmt::Result {
+    let Some(gap) = gap else {
+        return send(file, text);
+    };
+    for (index, piece) in text.split(gap).enumerate() {
         if index > 0 {
             describe(&mut OneLine { file, is_json }, fatal)?;
         }

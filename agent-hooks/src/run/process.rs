@@ -2,7 +2,7 @@
 
 use super::args::Args;
 use super::environment::Environment;
-use super::last_words::{self, CAUSE, PANIC, PREPARED, STREAMS, WATCHED, Watched};
+use super::last_words::{self, PANIC, PREPARED, Prepared, STREAMS, WATCHED, Watched};
 use super::pipeline::{self, Request, SessionCheck};
 use super::{Output, PREFIX, Stage, input};
 use crate::handler::Hooks;
@@ -55,7 +55,7 @@ pub(crate) fn serve(
         last_words::on_fatal(Fatal::Abort);
     };
     // A thread of a handler's may hold stdout's lock for good, so the clock still runs.
-    PREPARED.set(Some(output));
+    PREPARED.set(Some(Prepared::whole(output)));
     platform::set_deadline(Some(Duration::from_millis(200)));
     let _ = io::stdout().flush();
     platform::set_deadline(None);
@@ -89,7 +89,7 @@ impl Stage for Guarded {
     }
 
     fn prepare(&mut self, answer: &dyn Fn(&str) -> Output) {
-        PREPARED.set(Some(answer(CAUSE)));
+        PREPARED.set(Some(Prepared::with_gap(answer)));
     }
 
     fn watch(&mut self, handler: Option<&'static str>, limit: Duration) {

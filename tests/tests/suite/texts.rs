@@ -84,3 +84,13 @@ fn context_is_cut_to_the_hosts_limit_on_a_character_boundary() {
         }
     }
 }
+
+/// An answer that is encoded ahead of a crash has a gap for the cause, which no text may pass for.
+#[test]
+fn noncharacters_stay_text() {
+    let text = "a\u{fdd0}\u{fdd1}b\u{fdd0}\u{fdd0}\u{fdd1}c";
+    let payload = || Payload::shell("codex", "ls").with("text", text);
+    play(&[("first", "deny=@text")], payload()).denies("codex", text);
+    play(&[("first", "deny=@text"), ("second", "exit=0")], payload())
+        .denies_naming("codex", &[text, "process::exit"]);
+}
