@@ -107,6 +107,7 @@ impl Run<'_> {
         if !targets.contains(author) {
             return Err(self.not_targeted(&format!("{} is not a target", author.host)));
         }
+        self.prepare("examining the event");
         match (row, name) {
             (Some(row), _) => self.deliver(profile, row, author, via, payload),
             (None, Some(name)) => self.debug(|| format!("unknown event={name}")),
@@ -130,24 +131,21 @@ impl Run<'_> {
                 Budget::new(profile, row, &self.guards).total.min(limit)
             });
         }
-        let Self {
-            outcome,
-            guards,
-            stage,
-            request,
-            ..
-        } = self;
-        stage.prepare(&|cause| {
-            outcome.failed_with(
-                &blame(guards, &format!("reading the input {cause}")),
-                !guards.is_empty(),
-            )
-        });
-        stage.watch(None, limit);
-        match request.args.payload.take() {
-            Some(bytes) => input::read(&bytes[..], request.hooks.max_bytes),
-            None => stage.read(request.hooks.max_bytes),
+        self.prepare("reading the input");
+        self.stage.watch(None, limit);
+        let max_bytes = self.request.hooks.max_bytes;
+        match self.request.args.payload.take() {
+            Some(bytes) => input::read(&bytes[..], max_bytes),
+            None => self.stage.read(max_bytes),
         }
+    }
+
+    /// Sets what to answer if `work`, which is ours and no handler's, never ends.
+    fn prepare(&mut self, work: &str) {
+        self.stage.prepare(&|cause| {
+            let cause = blame(&self.guards, &format!("{work} {cause}"));
+            self.outcome.failed_with(&cause, !self.guards.is_empty())
+        });
     }
 
     /// Directs the answer at `profile`, with the handlers written for `author`.

@@ -247,3 +247,36 @@ fn a_call_that_a_guard_cannot_read_is_denied() {
         .run(other_tool)
         .passes("claude");
 }
+
+/// Reading a named pipe waits for good, as reading from a stalled network drive does.
+#[test]
+#[cfg(unix)]
+fn a_stall_before_the_first_guard_denies() {
+    let sandbox = Sandbox::default();
+    assert!(
+        Command::new("mkfifo")
+            .arg(sandbox.path("project/.git"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let cases: [(&str, &[&str]); 2] = [
+        ("codex", &[]),
+        ("copilot", &["--host", "claude", "--event", "PreToolUse"]),
+    ];
+    let waiting = cases.map(|(host, args)| {
+        let mut running = scripted(&sandbox, &[]).args(args).start();
+        running.send(
+            Payload::write(host, ".env", "")
+                .in_folder(sandbox.path("project"))
+                .text()
+                .as_bytes(),
+        );
+        (host, running)
+    });
+    for (host, running) in waiting {
+        running
+            .wait()
+            .denies_naming(host, &["`secrets`", "timed out"]);
+    }
+}
