@@ -7,6 +7,7 @@ use crate::adapter::config::entries;
 use crate::adapter::{Nesting, Placed, Places, Profile, Row, Scope};
 use crate::event::Event;
 use crate::handler::Hooks;
+use crate::hosts::registry;
 use crate::json::JsonFile;
 use crate::wiring::{self, Home};
 use std::path::{Path, PathBuf};
@@ -20,7 +21,8 @@ pub(super) fn is_covered(hooks: &Hooks, profile: &Profile, row: &Row, event: &Ev
         home: env::home_dir().unwrap_or_default(),
     };
     // A project's config waits for trust, which an entry in the user's config does not prove.
-    let is_users = Home::of_running_binary().is_some_and(|home| home.is_in(&places.home));
+    let is_users = Home::of_running_binary().is_some_and(|home| home.is_in(&places.home))
+        || is_started_beside_users_config(profile, &places);
     let scopes: &[Scope] = if is_users {
         &[Scope::User]
     } else {
@@ -31,8 +33,7 @@ pub(super) fn is_covered(hooks: &Hooks, profile: &Profile, row: &Row, event: &Ev
             profile.wire.canonical(placed.event) == row.name
                 && has_hosts_shape(profile, placed)
                 && matches_call(placed, event)
-                && wiring::command_of(profile, placed)
-                    .is_some_and(|command| starts_us(hooks, profile, command, places.root(scope)))
+                && starts_us(hooks, profile, placed, places.root(scope), scope)
         };
         let mut files = profile
             .setup
@@ -49,6 +50,20 @@ pub(super) fn is_covered(hooks: &Hooks, profile: &Profile, row: &Row, event: &Ev
             })
         })
     })
+}
+
+/// For a program wired by hand, its folder is the only sign of which config named it.
+fn is_started_beside_users_config(profile: &Profile, places: &Places) -> bool {
+    profile
+        .imports
+        .and_then(registry::find)
+        .is_some_and(|imported| {
+            is_same_file(Path::new("."), &imported.layout.base(places, Scope::User))
+        })
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 fn has_hosts_shape(profile: &Profile, placed: &Placed<'_>) -> bool {
@@ -76,8 +91,17 @@ fn matches_call(placed: &Placed<'_>, event: &Event) -> bool {
         && (matcher == ".*" || (is_plain && list.split('|').any(|name| name == call.name)))
 }
 
-/// Whether `command` is our launcher's with a binary behind it, or this very program.
-fn starts_us(hooks: &Hooks, profile: &Profile, command: &str, root: &Path) -> bool {
+/// Whether the entry's command is our launcher's with a binary behind it, or this very program.
+fn starts_us(
+    hooks: &Hooks,
+    profile: &Profile,
+    placed: &Placed<'_>,
+    root: &Path,
+    scope: Scope,
+) -> bool {
+    let Some(command) = wiring::command_of(profile, placed) else {
+        return false;
+    };
     if let Some(identity) = wiring::Identity::parse(command) {
         let home = Home::new(root, hooks.name);
         return identity.owner == hooks.name
@@ -93,8 +117,11 @@ fn starts_us(hooks: &Hooks, profile: &Profile, command: &str, root: &Path) -> bo
     let is_understood = words
         .chunks(2)
         .all(|pair| matches!(pair, ["--event", _]) || pair == ["--host", profile.host.id()]);
-    let real = |path: PathBuf| fs::canonicalize(path).ok();
+    // A bare name is looked up in `PATH`, and only a project's entry starts in a folder that we know.
+    let starts_at_root = scope == Scope::Project && placed.entry.get("cwd").is_none();
+    let is_located =
+        Path::new(program).is_absolute() || (starts_at_root && program.contains(['/', '\\']));
     is_understood
-        && real(root.join(program))
-            .is_some_and(|program| Some(program) == env::current_exe().ok().and_then(real))
+        && is_located
+        && env::current_exe().is_ok_and(|us| is_same_file(&us, &root.join(program)))
 }

@@ -216,3 +216,40 @@ fn a_verb_that_the_real_host_lacks_falls_to_the_safe_side() {
         )
         .logs(&[]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_relative_command_counts_only_where_it_starts_in_the_project() {
+    #[rustfmt::skip]
+    let cases = [
+        ("cursor", CURSOR, "./hooks", "", false),
+        ("copilot", COPILOT, "./hooks", "", false),
+        ("cursor", CURSOR, "hooks", "", true),
+        ("copilot", COPILOT, "./hooks", r#","cwd":"tools""#, true),
+        ("cursor", "home/.cursor/hooks.json", "./hooks", "", true),
+        ("copilot", "home/.copilot/hooks/mine.json", "./hooks", "", true),
+    ];
+    for (host, path, program, fields, runs) in cases {
+        let sandbox = wired(&[(path, &config(host, fields).replace("$US", program))]);
+        let top = path.split('/').next().unwrap();
+        std::os::unix::fs::symlink(SCRIPTED, sandbox.path(top).join("hooks")).unwrap();
+        assert_eq!(
+            runs_imported(guard(&sandbox), &sandbox, host),
+            runs,
+            "{program}{fields} in {path}"
+        );
+    }
+}
+
+/// Cursor starts the user's entries in their config's folder, and a project's only once it is trusted.
+#[test]
+fn the_users_entry_does_not_stand_down_for_a_projects() {
+    for (path, runs) in [(CURSOR, true), ("home/.cursor/hooks.json", false)] {
+        let sandbox = wired(&[
+            (path, &config("cursor", "")),
+            ("home/.claude/settings.json", "{}"),
+        ]);
+        let hook = guard(&sandbox).current_dir(sandbox.path("home/.claude"));
+        assert_eq!(runs_imported(hook, &sandbox, "cursor"), runs, "{path}");
+    }
+}
