@@ -68,13 +68,13 @@ cells! {
         SessionEnd: ;
         UserPromptSubmit: deny ask_or_deny context message;
         PreToolUse: deny ask_or_deny context message rewrite_command rewrite_input;
-        PermissionRequest: deny ask_or_deny approve;
+        PermissionRequest: deny ask_or_deny approve message;
         PostToolUse: context message;
         Stop: keep_working message;
-        SubagentStart: context;
-        SubagentStop: keep_working;
-        PreCompact: ;
-        PostCompact: ;
+        SubagentStart: context message;
+        SubagentStop: keep_working message;
+        PreCompact: message;
+        PostCompact: message;
     }
     gemini Gemini {
         SessionStart: context message;
@@ -97,7 +97,7 @@ cells! {
         Stop: keep_working message;
         SubagentStart: context message;
         SubagentStop: keep_working message;
-        PreCompact: ;
-        Notification: ;
+        PreCompact: message;
+        Notification: message;
     }
 }

@@ -47,9 +47,9 @@ const ROWS: &[Row] = &[
         .note("The one inside a subagent is not delivered. The host itself gives up after eight `keep_working` in a row."),
     Row::same_name(Kind::SubagentStart, &[Context, Message]),
     Row::same_name(Kind::SubagentStop, &[KeepWorking, Message]),
-    Row::same_name(Kind::PreCompact, &[]),
+    Row::same_name(Kind::PreCompact, &[Message]),
     // Context here starts another turn, so it is not context.
-    Row::same_name(Kind::Notification, &[]),
+    Row::same_name(Kind::Notification, &[Message]),
     Row::native("ErrorOccurred"),
     Row::native("preMcpToolCall"),
     Row::native("userPromptTransformed"),
