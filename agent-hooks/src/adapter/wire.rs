@@ -41,6 +41,11 @@ pub(crate) trait Wire: Sync {
         AskFallback::Deny
     }
 
+    /// Output that tells the user `text` and decides nothing, whatever the event.
+    fn aside(&self, _text: &str) -> Option<String> {
+        None
+    }
+
     /// What to print for an event that the table does not have.
     fn no_opinion(&self) -> &'static str {
         ""

@@ -138,6 +138,13 @@ impl Outcome {
     }
 
     fn encode(&mut self, route: Route) -> (String, u8) {
+        let error = self
+            .failures
+            .as_deref()
+            .filter(|_| self.answer.is_empty() && !self.honours(Verb::Message));
+        if let Some(aside) = error.and_then(|error| route.profile.wire.aside(error)) {
+            return (aside, 0);
+        }
         let Route {
             profile,
             row: Some(row),

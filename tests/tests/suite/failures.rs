@@ -280,3 +280,16 @@ fn a_stall_before_the_first_guard_denies() {
             .denies_naming(host, &["`secrets`", "timed out"]);
     }
 }
+
+#[test]
+fn copilots_user_hears_of_an_error_on_any_event() {
+    let untargeted = |payload| Sandbox::default().hook(FIRST_EXAMPLE).run(payload);
+    let native = || Payload::fixture("copilot/userPromptTransformed");
+    for ran in [
+        play(&[("native", "error=no policy")], native()),
+        untargeted(native()),
+        untargeted(call("copilot").with("hook_event_name", "Teleport")),
+    ] {
+        ran.answers(&progress(ran.stderr.trim_end()), 0);
+    }
+}

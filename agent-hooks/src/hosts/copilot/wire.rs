@@ -81,9 +81,13 @@ impl Wire for Adapter {
             _ => common::decision("block", &answer.decision),
         };
         let reply = reply.maybe("modifiedArgs", answer.rewrite.clone()).maybe("additionalContext", answer.context.as_deref());
-        // The only way to the user is a line of its own before the reply.
-        let progress = answer.message.as_deref().map(|message| Object::new().with("type", "progress").with("message", message).line());
+        let progress = answer.message.as_deref().and_then(|message| self.aside(message));
         (progress.unwrap_or_default() + &reply.line_or_nothing()).into()
+    }
+
+    /// The only way to the user is a line of its own before the reply.
+    fn aside(&self, text: &str) -> Option<String> {
+        Some(Object::new().with("type", "progress").with("message", text).line())
     }
 
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
