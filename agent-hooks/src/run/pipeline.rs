@@ -110,9 +110,36 @@ impl Run<'_> {
         self.prepare("examining the event");
         match (row, name) {
             (Some(row), _) => self.deliver(profile, row, author, via, payload),
-            (None, Some(name)) => self.debug(|| format!("unknown event={name}")),
+            (None, Some(name)) => self.unknown_event(profile, &name, payload)?,
             (None, None) => return Err("the payload names no event; pass --event".to_owned()),
         }
+        Ok(())
+    }
+
+    /// A new event is normal. One that contradicts the command line means that hooks are off.
+    fn unknown_event(
+        &mut self,
+        profile: &Profile,
+        name: &str,
+        payload: Json<'_>,
+    ) -> Result<(), String> {
+        self.debug(|| format!("unknown event={name}"));
+        let flag = self.request.args.event.as_deref();
+        let hint = match resolve::proven(payload).filter(|real| real.host != profile.host) {
+            Some(real) if !self.request.hooks.targets.contains(real) => {
+                self.aim(real, resolve::row(real, name), real);
+                return Err(self.not_targeted(&format!("{} is not a target", real.host)));
+            }
+            Some(real) => format!("the payload needs `--host {}`", real.host),
+            None => match flag.and_then(|flag| resolve::row(profile, flag)) {
+                Some(row) => format!("this entry is for `{}`", row.name),
+                None => return Ok(()),
+            },
+        };
+        self.outcome.warn(&format!(
+            "{} has no event `{name}`, so no hook ran; {hint}",
+            profile.host
+        ));
         Ok(())
     }
 

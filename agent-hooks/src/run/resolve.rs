@@ -38,14 +38,16 @@ pub(crate) fn host(
                 .copied()
                 .filter(imports)
                 .any(|profile| profile.wire.score(payload) >= Score::PROOF);
-            let real = suspect
-                .then(|| best(payload, Score::PROOF))
-                .flatten()
-                .filter(imports);
+            let real = suspect.then(|| proven(payload)).flatten().filter(imports);
             real.map(|profile| (profile, Via::Imported)).or(named)
         }
         named => named,
     }
+}
+
+/// The host that the payload leaves no doubt about.
+pub(super) fn proven(payload: Json<'_>) -> Option<&'static Profile> {
+    best(payload, Score::PROOF)
 }
 
 /// Of equal scores, the first in the registry wins.

@@ -163,3 +163,25 @@ fn a_host_that_is_not_a_target_is_told_which_are() {
     ran.answers("", 1)
         .mentions(&["`clod` is not a known host", "claude, cursor, codex"]);
 }
+
+#[test]
+fn an_entry_that_gets_a_foreign_payload_does_not_pass_in_silence() {
+    let sandbox = Sandbox::default();
+    let entry = |host| sandbox.hook(FIRST_EXAMPLE).before_tool(host);
+    let harmful = |host| Payload::shell(host, "git push --force");
+    entry("claude")
+        .run(harmful("gemini"))
+        .answers("", 1)
+        .mentions(&["gemini is not a target", "claude, cursor, codex"]);
+    entry("codex")
+        .run(harmful("cursor"))
+        .passes("codex")
+        .mentions(&["warning: ", "no hook ran", "--host cursor"]);
+    let renamed = harmful("codex").with("hook_event_name", "BeforeTeleport");
+    entry("codex").run(renamed).passes("codex").mentions(&[
+        "warning: ",
+        "no hook ran",
+        "BeforeTeleport",
+        "PreToolUse",
+    ]);
+}
