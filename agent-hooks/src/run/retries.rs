@@ -141,13 +141,14 @@ pub(super) fn is_echo(event: &Event) -> io::Result<bool> {
             .collect();
         reasons.sort_by_key(|reason| std::cmp::Reverse(reason.len()));
         let prompt = event.facts().prompt.clone().unwrap_or_default();
+        let has_text = !prompt.trim().is_empty();
         let rest = reasons
             .iter()
             .fold(prompt, |rest, reason| rest.replace(reason, ""));
         let awaited = all
             .iter_mut()
             .find(|(key, streak)| is_ours(key) && Streak::load(streak).awaits_echo);
-        if let Some((_, streak)) = awaited.filter(|_| rest.trim().is_empty()) {
+        if let Some((_, streak)) = awaited.filter(|_| has_text && rest.trim().is_empty()) {
             *streak = Streak {
                 awaits_echo: false,
                 ..Streak::load(streak)

@@ -189,3 +189,11 @@ fn without_a_place_to_count_the_agent_may_stop() {
         ran.mentions(&["cannot be counted", "Run the tests"])
     ));
 }
+
+#[test]
+fn a_prompt_without_text_is_the_users() {
+    let session = Session::of("claude");
+    assert!(is_refusal(&session.stop()));
+    assert!(session.prompt(" "));
+    assert_eq!(session.refusals(4), 3);
+}
