@@ -1,8 +1,8 @@
 //! Where the agent is, and which folder is the project.
 
 use super::path::{is_windows, normalize, within};
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 /// All paths are in [normal form](super::path).
 #[derive(Debug)]
@@ -77,13 +77,20 @@ fn process_dir() -> String {
 
 /// The path with every link followed. Its last parts need not exist.
 fn resolve_links(path: &str) -> Option<String> {
-    let mut folders = Path::new(path)
-        .ancestors()
-        .filter(|_| is_windows(path) == cfg!(windows));
-    folders.find_map(|folder| {
+    /// Systems give up at about this many, so a longer chain leads to no file.
+    const MOST_LINKS: usize = 64;
+    if is_windows(path) != cfg!(windows) {
+        return None;
+    }
+    // Writing through a link whose target is missing creates the target.
+    let targets = iter::successors(Some(PathBuf::from(path)), |link| {
+        Some(link.parent()?.join(fs::read_link(link).ok()?))
+    });
+    let path = targets.take(MOST_LINKS).last()?;
+    path.ancestors().find_map(|folder| {
         let real = fs::canonicalize(folder)
             .ok()?
-            .join(Path::new(path).strip_prefix(folder).ok()?);
+            .join(path.strip_prefix(folder).ok()?);
         Some(normalize(real.to_str()?, "/"))
     })
 }

@@ -148,21 +148,26 @@ fn a_filter_still_covers_the_project_when_the_agent_leaves_it() {
 #[cfg(unix)]
 fn a_filter_sees_through_links() {
     let sandbox = repository();
-    for (link, target) in [
-        ("alias", "project"),
-        ("project/data", "db"),
-        ("project/first", "db/1.sql"),
-    ] {
+    #[rustfmt::skip]
+    let links = [
+        ("alias", "project"), ("project/data", "db"), ("project/first", "db/1.sql"),
+        // A write through one of these two would create the file.
+        ("project/next", "db/2.sql"), ("project/latest", "next"),
+        ("project/circle", "circle"),
+    ];
+    for (link, target) in links {
         std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
     }
-    #[rustfmt::skip]
-    let cases = [
-        ("project", "data/new.sql"), ("project", "first"), ("project", "../alias/db/1.sql"), ("alias", "db/1.sql"), ("alias", "../project/db/1.sql"),
-    ];
-    for (cwd, path) in cases {
-        assert!(
-            write_from(&sandbox, cwd, path).filters.contains("sql"),
-            "{path} from {cwd}"
-        );
+    let matches = |cwd, path| write_from(&sandbox, cwd, path).filters.contains("sql");
+    for path in [
+        "data/new.sql",
+        "first",
+        "next",
+        "latest",
+        "../alias/db/1.sql",
+        "../project/db/1.sql",
+    ] {
+        assert!(matches("project", path) && matches("alias", path), "{path}");
     }
+    assert!(!matches("project", "circle"));
 }
