@@ -11,9 +11,9 @@ use crate::platform::{self, Fatal, Streams};
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::panic;
 use std::process::ExitCode;
 use std::time::Duration;
+use std::{panic, thread};
 
 /// Answers the host and ends the process. It returns only if it cannot start: with `None` when a
 /// person is at the terminal and no payload is coming.
@@ -71,7 +71,13 @@ fn on_panic(info: &panic::PanicHookInfo<'_>) {
         .payload_as_str()
         .map(|message| format!(": {message}"))
         .unwrap_or_default();
-    PANIC.set(Some(format!("panicked{place}{message}")));
+    let text = format!("panicked{place}{message}");
+    // The pipeline catches, and so reports, only what unwinds on its own thread.
+    if cfg!(panic = "unwind") && thread::current().name() != Some("main") {
+        let _ = writeln!(io::stderr(), "a thread {text}");
+    } else {
+        PANIC.set(Some(text));
+    }
     let backtrace = Backtrace::capture();
     if backtrace.status() == BacktraceStatus::Captured {
         let _ = writeln!(io::stderr(), "{backtrace}");

@@ -63,6 +63,7 @@ fn act(word: &str, text: &str, event: &Event) {
         "nest" => nest(event),
         "panic" => panic!("{text}"),
         "panic_value" => panic::panic_any(7),
+        "panic_on_thread" => drop(thread::spawn(|| panic!("elsewhere")).join()),
         "slice" => println!("{}", &text[..5]),
         "exit" => process::exit(text.parse().unwrap()),
         "exit_on_thread" => thread::spawn(|| process::exit(0)).join().unwrap(),

@@ -293,3 +293,10 @@ fn copilots_user_hears_of_an_error_on_any_event() {
         ran.answers(&progress(ran.stderr.trim_end()), 0);
     }
 }
+
+#[test]
+fn a_panic_that_a_handler_survives_is_still_reported() {
+    play(&[("first", "panic_on_thread")], call("codex"))
+        .passes("codex")
+        .mentions(&["panicked", "elsewhere"]);
+}
