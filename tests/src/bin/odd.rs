@@ -85,6 +85,11 @@ fn asks(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
     (call.command()? == "ask").then(|| Reply::ask_or_deny("Sure?"))
 }
 
+#[hook(UserPromptSubmit, on_error = deny)]
+fn strict(event: &UserPromptSubmit) {
+    assert_ne!(event.prompt(), "panic");
+}
+
 #[hook(Stop)]
 fn never_done(_: &Stop) -> Reply<Stop> {
     Reply::keep_working("Again")

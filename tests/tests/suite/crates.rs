@@ -2,6 +2,7 @@
 
 use crate::FIRST_EXAMPLE;
 use agent_hooks_tests::{Payload, Ran, Sandbox};
+use serde_json::json;
 
 const DEFAULT_HOSTS: [&str; 3] = ["claude", "cursor", "codex"];
 const FROM_LIBRARY: &str = env!("CARGO_BIN_EXE_from_library");
@@ -96,4 +97,24 @@ fn the_options_of_hooks_main_take_effect() {
     let stop = || sandbox.hook(ODD).run(Payload::of("cursor", "Stop"));
     stop().answers(r#"{"followup_message":"Again"}"#, 0);
     stop().passes("cursor").mentions(&["max_keep_working"]);
+}
+
+#[test]
+fn on_error_deny_makes_a_guard_of_a_prompt_handler() {
+    for (host, key, value, code) in [
+        ("claude", "decision", json!("block"), 2),
+        ("cursor", "continue", json!(false), 0),
+        ("codex", "decision", json!("block"), 0),
+    ] {
+        let prompt = Payload::of(host, "UserPromptSubmit");
+        run(ODD, prompt.clone()).passes(host);
+        for (payload, cause) in [
+            (prompt.clone().with("prompt", "panic"), "panicked"),
+            (prompt.without("prompt"), "cannot be found"),
+        ] {
+            let ran = run(ODD, payload);
+            assert_eq!((&ran.reply()[key], ran.code), (&value, code));
+            ran.mentions(&["`strict`", cause]);
+        }
+    }
 }
