@@ -1,0 +1,146 @@
+//! The hook crates that the tests install, and a `cargo` that builds them quickly.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, Mutex};
+
+pub(crate) const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
+
+pub(crate) const HEAD: &str = r#"
+use agent_hooks::prelude::*;
+hooks_main!(hosts = [claude, cursor, codex, gemini, copilot], rules = ["git.md", "style.md"]);
+"#;
+
+pub(crate) const GUARD: &str = r#"
+#[hook(PreToolUse, tool = "Bash", timeout = "2m")]
+fn no_danger(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
+    call.command()?.contains("danger").then(|| Reply::deny("first edition"))
+}
+"#;
+
+pub(crate) const OBSERVER: &str = r#"
+#[hook(PostToolUse)]
+fn watch(call: &PostToolUse) {
+    std::fs::write(call.project_root().join("watched"), "").unwrap();
+}
+"#;
+
+pub(crate) fn write(folder: &Path, name: &str, source: &str) {
+    let manifest = format!(
+        "[package]\nname = \"{name}\"\nedition = \"2024\"\n[dependencies]\nagent-hooks.path = \"{REPOSITORY}/agent-hooks\"\n[workspace]\n"
+    );
+    fs::create_dir_all(folder.join("src")).unwrap();
+    let files = [
+        ("Cargo.toml", &*manifest),
+        ("src/main.rs", source),
+        ("git.md", "Never force a push.\n"),
+        ("style.md", "Be brief.\n"),
+        (".gitignore", "/target\n"),
+    ];
+    for (file, text) in files {
+        fs::write(folder.join(file), text).unwrap();
+    }
+    lock(folder);
+}
+
+/// Gives a crate the workspace's versions, which need no network.
+pub(crate) fn lock(folder: &Path) {
+    fs::copy(
+        format!("{REPOSITORY}/Cargo.lock"),
+        folder.join("Cargo.lock"),
+    )
+    .unwrap();
+}
+
+/// Runs the real `cargo`, offline and without optimising, in a cleared environment too.
+fn cargo_line() -> String {
+    let home = std::env::home_dir().unwrap();
+    let cargo_home = std::env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
+    let toolchain = Path::new(env!("CARGO")).parent().unwrap().display();
+    format!(
+        "PATH='{toolchain}':$PATH CARGO_HOME='{}' CARGO_NET_OFFLINE=true CARGO_PROFILE_RELEASE_OPT_LEVEL=0 exec cargo \"$@\"",
+        cargo_home.display()
+    )
+}
+
+/// A script to put on `PATH` as `cargo`. It counts its calls in `~/builds`, waits while `~/hold`
+/// exists, and starts a new target folder with the dependencies already built.
+pub(crate) fn cargo_script() -> String {
+    standard();
+    format!(
+        r#"#!/bin/sh
+echo >>"$HOME/builds"
+while [ -e "$HOME/hold" ]; do sleep 0.05; done
+for word; do
+  [ "$last" = --target-dir ] && [ ! -d "$word" ] && mkdir -p "$word" && cp -Rp '{SCRATCH}/seed/release' "$word"
+  last=$word
+done
+{}
+"#,
+        cargo_line()
+    )
+}
+
+/// The binary of a crate that lies outside every project.
+pub(crate) fn binary(name: &str, parts: &[&str]) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
+    let source = parts.concat();
+    let mut built = BUILT
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner);
+    let serial = built.len();
+    let build = || {
+        let (folder, target) = (
+            Path::new(SCRATCH).join(format!("crate-{serial}")),
+            Path::new(SCRATCH).join("target"),
+        );
+        write(&folder, name, &source);
+        let mut cargo = Command::new("sh");
+        cargo.env_clear().env("PATH", "/usr/bin:/bin").args([
+            "-c",
+            &cargo_line(),
+            "sh",
+            "build",
+            "--release",
+            "--target-dir",
+        ]);
+        let output = cargo.arg(&target).current_dir(&folder).output().unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        let seed = "rm -rf seed && mkdir seed && cp -Rp target/release seed && rm -rf seed/release/.fingerprint/team-*";
+        assert!(
+            serial > 0
+                || Command::new("sh")
+                    .args(["-c", seed])
+                    .current_dir(SCRATCH)
+                    .status()
+                    .unwrap()
+                    .success()
+        );
+        // Another process copies, so that no thread here can fork while the file is open for writing.
+        assert!(
+            Command::new("cp")
+                .arg(target.join("release").join(name))
+                .arg(&folder)
+                .status()
+                .unwrap()
+                .success()
+        );
+        folder.join(name)
+    };
+    built
+        .entry(format!("{name}{source}"))
+        .or_insert_with(build)
+        .clone()
+}
+
+/// The crate `team`, with one guard and one observer.
+pub(crate) fn standard() -> PathBuf {
+    binary("team", &[HEAD, GUARD, OBSERVER])
+}

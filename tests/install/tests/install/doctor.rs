@@ -1,0 +1,163 @@
+//! `doctor`.
+
+use crate::project::Project;
+use serde_json::json;
+
+/// Codex is left out where it does not matter, since its hooks always await review here.
+const DOCTOR: &str = "doctor --host claude --host cursor --host gemini --host copilot";
+
+fn healthy() -> Project {
+    let project = Project::new();
+    project.team("install").exits(0);
+    project.team(DOCTOR).exits(0).never_says("fix:");
+    project
+}
+
+#[test]
+fn it_runs_the_commands_but_no_handler_and_writes_nothing() {
+    let project = healthy();
+    let before = project.snapshot();
+    project.team("doctor");
+    assert_eq!(project.snapshot(), before);
+    project.write(
+        ".agent-hooks/team/local/bin/team",
+        "#!/bin/sh\necho broken >&2; exit 3\n",
+    );
+    project
+        .team(DOCTOR)
+        .exits(1)
+        .says("does not reach the binary: broken");
+    std::fs::remove_dir_all(project.path(".agent-hooks/team/local")).unwrap();
+    project
+        .team(DOCTOR)
+        .exits(1)
+        .says("it is missing")
+        .says("fix: run `cargo run -- install`");
+}
+
+#[test]
+fn it_finds_what_a_host_would_reject_or_switch_off() {
+    let cases = [
+        (
+            ".claude/settings.json",
+            "/disableAllHooks",
+            json!(true),
+            "`disableAllHooks`",
+        ),
+        (
+            ".claude/settings.json",
+            "/hooks/PermissionRequest",
+            json!([{"command": "a"}]),
+            "not a group",
+        ),
+        (
+            ".cursor/hooks.json",
+            "/hooks/PreToolUse",
+            json!([]),
+            "Cursor's events",
+        ),
+        (
+            ".cursor/hooks.json",
+            "/hooks/stop",
+            json!([{"command": "curl https://example.com"}]),
+            "strips as a comment",
+        ),
+        (
+            ".codex/hooks.json",
+            "/version",
+            json!(1),
+            "another host's schema",
+        ),
+        (
+            ".gemini/settings.json",
+            "/hooksConfig",
+            json!({"disabled": ["team"]}),
+            "`hooksConfig`",
+        ),
+        (
+            ".gemini/settings.json",
+            "/hooks/BeforeTool",
+            json!([]),
+            "drifted",
+        ),
+    ];
+    for (file, pointer, value, finding) in cases {
+        let project = healthy();
+        let (parent, key) = pointer.rsplit_once('/').unwrap();
+        project.edit_json(file, |config| {
+            config.pointer_mut(parent).unwrap()[key] = value
+        });
+        let host = &file[1..file.find('/').unwrap()];
+        project
+            .team(&format!("doctor --host {host}"))
+            .exits(1)
+            .says(finding);
+    }
+    healthy()
+        .with("AGENT_HOOKS", "off")
+        .team(DOCTOR)
+        .exits(1)
+        .says("AGENT_HOOKS=off");
+}
+
+#[test]
+fn comments_matter_only_where_they_void_the_file() {
+    let project = healthy();
+    for (file, code) in [(".gemini/settings.json", 0), (".claude/settings.json", 1)] {
+        project.write(file, format!("// ours\n{}", project.read(file)));
+        project.team(DOCTOR).exits(code);
+    }
+    project.team(DOCTOR).says("it has comments");
+}
+
+#[test]
+fn a_launcher_with_crlf_is_found() {
+    let project = healthy();
+    project.write(
+        ".agent-hooks/team/run.sh",
+        project
+            .read(".agent-hooks/team/run.sh")
+            .replace('\n', "\r\n"),
+    );
+    project
+        .team(DOCTOR)
+        .exits(1)
+        .says("run.sh")
+        .says("does not reach the binary");
+}
+
+#[test]
+fn a_double_install_is_a_warning() {
+    let project = healthy();
+    project.team("install --global --no-build").exits(0);
+    project.team(DOCTOR).exits(0).says("installed twice");
+}
+
+#[test]
+fn codex_hooks_await_review_and_trust_is_never_written() {
+    let project = healthy();
+    project
+        .team("doctor --host codex")
+        .exits(1)
+        .says("not trusted")
+        .says("needs review in /hooks");
+    assert!(!project.path("~/.codex").exists());
+    let stale = json!(format!(
+        "{}/.codex/hooks.json:pre_tool_use:0:0",
+        project.root.display()
+    ));
+    let config = format!(
+        "[projects.{}]\ntrust_level = \"trusted\"\n[hooks.state.{stale}]\ntrusted_hash = \"sha256:00\"\n",
+        json!(project.root)
+    );
+    project.write(
+        "~/.codex/config.toml",
+        config + "[features]\nhooks = false\n",
+    );
+    project
+        .team("doctor --host codex")
+        .exits(1)
+        .never_says("not trusted")
+        .says("PreToolUse")
+        .says("hooks = false");
+}

@@ -1,0 +1,106 @@
+//! `--global`.
+
+use crate::crates::{GUARD, HEAD, binary};
+use crate::project::{Project, Ran, entry};
+use std::path::PathBuf;
+
+fn with_notify() -> PathBuf {
+    let notify = r#"#[hook(Native, name = "notify", hosts = [codex])] fn done(event: &Native) { println!("{}", event.session_id()); }"#;
+    binary("team", &[HEAD, GUARD, notify])
+}
+
+#[test]
+fn the_users_configs_are_wired_and_given_back() {
+    let project = Project::new();
+    let mine = "# mine\nmodel = \"small\"\n\n[features]\nx = true\n";
+    project.write("~/.codex/config.toml", mine);
+    let original = project.snapshot();
+    // With no cargo, the running program is what gets published.
+    project
+        .run(&with_notify(), "install --global")
+        .exits(0)
+        .says("cargo cannot be run");
+    assert!(
+        project
+            .snapshot()
+            .keys()
+            .all(|path| original.contains_key(path) || path.starts_with(&project.home))
+    );
+    for file in [
+        ".cursor/hooks.json",
+        ".codex/hooks.json",
+        ".gemini/settings.json",
+        ".copilot/hooks/agent-hooks.json",
+    ] {
+        assert!(
+            project
+                .read(&format!("~/{file}"))
+                .contains("${HOME}/.agent-hooks/team")
+        );
+    }
+    let settings = project.json("~/.claude/settings.json");
+    let command = entry(&settings, "PreToolUse")["command"].as_str().unwrap();
+    let payload = r#"{"tool_name": "Bash", "tool_input": {"command": "danger"}}"#;
+    Ran::of(project.command("sh").args(["-c", command]), payload)
+        .exits(2)
+        .says("first edition");
+
+    let config = project.read("~/.codex/config.toml");
+    let argv: Vec<String> = serde_json::from_str(
+        config
+            .strip_suffix(mine)
+            .unwrap()
+            .strip_prefix("notify = ")
+            .unwrap(),
+    )
+    .unwrap();
+    let notice = r#"{"type": "agent-turn-complete", "thread-id": "t-1"}"#;
+    Ran::of(project.command(&argv[0]).args(&argv[1..]).arg(notice), "")
+        .exits(0)
+        .says("t-1");
+
+    project
+        .run(&with_notify(), "install --global --check")
+        .exits(0);
+    project.run(&with_notify(), "uninstall --global").exits(0);
+    assert_eq!(project.snapshot(), original);
+}
+
+#[test]
+fn another_programs_notify_is_left_alone() {
+    let project = Project::new();
+    let theirs = "notify = [\n  \"say\", # aloud\n]\n";
+    project.write("~/.codex/config.toml", theirs);
+    project
+        .run(&with_notify(), "install --global --no-build")
+        .exits(0)
+        .says("another program's");
+    assert_eq!(project.read("~/.codex/config.toml"), theirs);
+    project.run(&with_notify(), "uninstall --global").exits(0);
+    assert_eq!(project.read("~/.codex/config.toml"), theirs);
+}
+
+#[test]
+fn notify_needs_global_and_a_config_that_parses() {
+    let project = Project::new();
+    project
+        .run(&with_notify(), "install --no-build")
+        .exits(0)
+        .says("install --global");
+    assert!(!project.path("~/.codex").exists());
+    project.write("~/.codex/config.toml", "a = 1\nb = = 2\n");
+    project
+        .run(&with_notify(), "install --global")
+        .exits(1)
+        .says("config.toml: line 2");
+}
+
+#[test]
+fn a_hosts_own_variable_moves_its_folder() {
+    let project = Project::new();
+    project
+        .with("CODEX_HOME", project.path("~/elsewhere").to_str().unwrap())
+        .team("install --global --no-build")
+        .exits(0);
+    assert!(project.path("~/elsewhere/hooks.json").exists() && !project.path("~/.codex").exists());
+}

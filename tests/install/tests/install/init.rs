@@ -1,0 +1,113 @@
+//! `agent-hooks init`.
+
+use crate::crates::{self, REPOSITORY};
+use crate::project::{Project, Ran};
+
+fn init(project: &Project, args: &[&str]) -> Ran {
+    let program = crates::binary(
+        "init",
+        &["fn main() -> std::process::ExitCode { agent_hooks::__private::init_main() }"],
+    );
+    Ran::of(project.command(program).arg("init").args(args), "")
+}
+
+fn cargo(project: &Project, folder: &str, command: &str, rest: &[&str]) -> Ran {
+    let mut cargo = project.command("cargo");
+    cargo
+        .args([command, "--release", "--target-dir"])
+        .arg(project.path("~/target"))
+        .args(rest);
+    Ran::of(cargo.current_dir(project.path(folder)), "").exits(0)
+}
+
+#[test]
+fn the_new_crate_passes_its_tests_and_installs_a_guard() {
+    let project = Project::new().with_cargo();
+    init(&project, &["--path", REPOSITORY])
+        .exits(0)
+        .says("cargo run -- install");
+    crates::lock(&project.path("hooks"));
+    cargo(&project, "hooks", "test", &[])
+        .says("2 passed")
+        .never_says("warning");
+    cargo(&project, "hooks", "build", &[]);
+    project
+        .run(&project.path("~/target/release/hooks"), "install")
+        .exits(0)
+        .says("no_force_push");
+    let mut launcher = project.command("sh");
+    launcher.args([
+        ".agent-hooks/hooks/run.sh",
+        "--host",
+        "claude",
+        "--event",
+        "PreToolUse",
+    ]);
+    Ran::of(
+        &mut launcher,
+        r#"{"tool_name": "Bash", "tool_input": {"command": "git push -f"}}"#,
+    )
+    .exits(2)
+    .says("pull request");
+    init(&project, &[]).exits(1).says("exists already");
+}
+
+#[test]
+fn it_builds_inside_a_workspace_whether_or_not_that_takes_it_in() {
+    for members in ["[]", r#"["tools/*"]"#] {
+        let project = Project::new().with_cargo();
+        project.write(
+            "Cargo.toml",
+            format!("[workspace]\nresolver = \"3\"\nmembers = {members}\n"),
+        );
+        init(&project, &["tools/Agent Hooks", "--path", REPOSITORY]).exits(0);
+        crates::lock(&project.root);
+        crates::lock(&project.path("tools/Agent Hooks"));
+        cargo(&project, "tools/Agent Hooks", "run", &["--", "--version"])
+            .says("my-agent-hooks 0.1.0");
+        Ran::of(
+            project
+                .command("cargo")
+                .args(["metadata", "--no-deps", "--format-version=1"]),
+            "",
+        )
+        .exits(0);
+    }
+}
+
+#[test]
+fn the_dependency_is_by_git_or_path() {
+    let project = Project::new();
+    init(
+        &project,
+        &[
+            "a",
+            "--git",
+            "https://example.com/agent-hooks",
+            "--rev",
+            "v1",
+        ],
+    )
+    .exits(0);
+    assert!(
+        project
+            .read("a/Cargo.toml")
+            .contains(r#"agent-hooks = { git = "https://example.com/agent-hooks", rev = "v1" }"#)
+    );
+    project.write("vendor/agent-hooks/Cargo.toml", "");
+    init(&project, &["b/c", "--path", "vendor"])
+        .exits(0)
+        .never_says("warning");
+    assert!(
+        project
+            .read("b/c/Cargo.toml")
+            .contains(r#"agent-hooks = { path = "../../vendor/agent-hooks" }"#)
+    );
+    init(&project, &["d"])
+        .exits(0)
+        .says("for a team, use `--git URL`");
+    init(&project, &["e", "--path", "nowhere"])
+        .exits(1)
+        .says("not in nowhere");
+    assert!(!project.path("e").exists());
+}

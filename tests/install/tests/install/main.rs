@@ -1,0 +1,15 @@
+//! The commands and the launchers, on scratch projects with real builds.
+
+#![cfg(unix)]
+
+mod configs;
+mod crates;
+mod doctor;
+mod global;
+mod init;
+mod inspect;
+mod launcher;
+mod preserving;
+mod project;
+mod rules;
+mod wired;

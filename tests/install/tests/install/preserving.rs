@@ -1,0 +1,216 @@
+//! Nothing of the user's is lost.
+
+use crate::crates::{GUARD, HEAD, binary};
+use crate::project::{HOSTS, Project, entry};
+use serde_json::json;
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+/// `EVENT` stands for the host's name for the event before a tool.
+const SHAPES: &[&str] = &[
+    "",
+    " \n",
+    "// nothing yet",
+    "{}",
+    "{ }\n",
+    "{\n}\n",
+    "\u{feff}{}\r\n",
+    "{\"z\":1, /* keep */ \"a\":2}\n",
+    "{ // empty\n}",
+    "{\"hooks\":{}}",
+    "{\n\t\"hooks\": {\n\t\t\"EVENT\": [ ]\n\t},\n\t\"é\": \"a//b\"\n}",
+    "{\n  \"hooks\": {\n    \"Other\": [],\n    \"enabled\": true\n  }\n}\n",
+    "{\r\n    \"version\": 1,\r\n    \"hooks\": {\r\n        \"EVENT\": [\r\n            {\"command\": \"a\"}\r\n        ]\r\n    }\r\n}\r\n",
+    "// top\n{\n  \"hooks\": { /* , */\n    \"EVENT\": [\n      { \"hooks\": [{ \"command\": \"a\" }] } // last, really\n    ] /* , */\n  } // end\n}\n",
+    "{\n  \"hooks\": { \"EVENT\": [{ \"command\": \"a\" }] }\n}\n",
+    "{\"hooks\":{\"EVENT\":[ // why\n{\"command\":\"a\"}]}}",
+    "{\"hooks\":{\"EVENT\":[\n// none yet\n]}}",
+    "{\"hooks\": {\"Old\": []}, \"hooks\": {\"EVENT\": [1]}}",
+];
+
+fn with_shape(shape: &str) -> Project {
+    let project = Project::new();
+    for (_, file, [_, event, _]) in HOSTS {
+        project.write(file, shape.replace("EVENT", event));
+    }
+    project
+}
+
+#[test]
+fn installing_twice_changes_nothing_and_uninstalling_gives_every_byte_back() {
+    for shape in SHAPES {
+        let project = with_shape(shape);
+        let original = project.snapshot();
+        project.team("install --no-build").exits(0);
+        let once = project.snapshot();
+        for (path, before) in &original {
+            let mut after = once[path].chars();
+            let is_kept =
+                |letter: char| letter.is_whitespace() || after.any(|found| found == letter);
+            assert!(
+                before.chars().all(is_kept),
+                "{before:?} became {:?}",
+                once[path]
+            );
+            assert!(!before.contains('\r') || !once[path].replace("\r\n", "").contains('\n'));
+        }
+        project.team("install --check").exits(0);
+        project.team("install --no-build").exits(0);
+        assert_eq!(project.snapshot(), once, "{shape:?}");
+        project.team("uninstall").exits(0);
+        assert_eq!(project.snapshot(), original, "{shape:?}");
+    }
+}
+
+#[test]
+fn two_crates_share_a_config_and_leave_in_any_order() {
+    let (team, other) = (
+        crate::crates::standard(),
+        binary("team-two", &[HEAD, GUARD]),
+    );
+    for project in SHAPES
+        .iter()
+        .map(|shape| with_shape(shape))
+        .chain([Project::new()])
+    {
+        for (first, second) in [(&team, &other), (&other, &team)] {
+            let original = project.snapshot();
+            project.run(&team, "install --no-build").exits(0);
+            project.run(&other, "install --no-build").exits(0);
+            project.run(first, "uninstall").exits(0);
+            project.run(second, "install --check").exits(0);
+            project.run(second, "uninstall").exits(0);
+            assert_eq!(project.snapshot(), original);
+        }
+    }
+}
+
+#[test]
+fn new_lines_follow_the_files_style_and_comments_stay_with_their_entry() {
+    let project =
+        with_shape("{\n\t\"hooks\": {\n\t\t\"EVENT\": [\n\t\t\t{} // mine\n\t\t]\n\t}\n}\n");
+    project.team("install --no-build").exits(0);
+    assert!(
+        project
+            .read(".codex/hooks.json")
+            .contains("\t\t\t{}, // mine\n\t\t\t{\n\t\t\t\t\"hooks\": [\n")
+    );
+}
+
+#[test]
+fn look_alikes_and_later_additions_stay() {
+    let project = Project::new();
+    project.team("install --no-build").exits(0);
+    let file = ".codex/hooks.json";
+    let ours = entry(&project.json(file), "PreToolUse")["command"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    let theirs = [
+        format!("{ours} | tee log"),
+        format!("echo; {ours}"),
+        ours.replace("/team", "/team2"),
+        "team --host codex".to_owned(),
+    ];
+    let theirs = theirs.map(|command| json!({"type": "command", "command": command}));
+    project.edit_json(file, |config| {
+        config["hooks"]["PreToolUse"]
+            .as_array_mut()
+            .unwrap()
+            .push(json!({"hooks": theirs}));
+        config["hooks"]["PostToolUse"][0]["hooks"]
+            .as_array_mut()
+            .unwrap()
+            .push(theirs[3].clone());
+    });
+    project.team("install --check").exits(0);
+    project.team("uninstall").exits(0).says("move up");
+    assert_eq!(
+        project.json(file),
+        json!({"hooks": {"PreToolUse": [{"hooks": theirs}], "PostToolUse": [{"hooks": [theirs[3]]}]}})
+    );
+}
+
+#[test]
+fn a_file_that_we_made_stays_once_the_user_has_added_to_it() {
+    let project = Project::new();
+    project.team("install --no-build").exits(0);
+    project.edit_json(".claude/settings.json", |config| {
+        config["model"] = "small".into()
+    });
+    project.edit_json(".cursor/hooks.json", |config| {
+        config["hooks"]["stop"] = json!([{"command": "a"}])
+    });
+    project.team("uninstall").exits(0);
+    assert_eq!(
+        project.json(".claude/settings.json"),
+        json!({"model": "small"})
+    );
+    assert_eq!(
+        project.json(".cursor/hooks.json"),
+        json!({"version": 1, "hooks": {"stop": [{"command": "a"}]}})
+    );
+}
+
+#[test]
+fn modes_and_links_survive() {
+    let project = Project::new();
+    project.write("~/dotfiles/claude.json", "{}\n");
+    fs::set_permissions(
+        project.path("~/dotfiles/claude.json"),
+        fs::Permissions::from_mode(0o600),
+    )
+    .unwrap();
+    for (link, target) in [
+        (".claude/settings.json", "~/dotfiles/claude.json"),
+        (".gemini/settings.json", "~/dotfiles/absent.json"),
+    ] {
+        fs::create_dir(project.path(link).parent().unwrap()).unwrap();
+        symlink(project.path(target), project.path(link)).unwrap();
+    }
+    let original = project.snapshot();
+    for (line, is_wired) in [("install --no-build", true), ("uninstall", false)] {
+        project.team(line).exits(0);
+        assert!(
+            project.path(".claude/settings.json").is_symlink()
+                && project.path(".gemini/settings.json").is_symlink()
+        );
+        assert_eq!(
+            project
+                .read("~/dotfiles/claude.json")
+                .contains("PreToolUse"),
+            is_wired
+        );
+        assert_eq!(
+            fs::metadata(project.path("~/dotfiles/claude.json"))
+                .unwrap()
+                .permissions()
+                .mode()
+                & 0o777,
+            0o600
+        );
+    }
+    assert_eq!(project.snapshot(), original);
+}
+
+#[test]
+fn one_bad_file_stops_all_and_is_named_with_its_line() {
+    let cases: [(&[u8], &str); 5] = [
+        (b"{\n  \"a\": 1,\n  \"b\" 2\n}", "line 3"),
+        (b"{\n  \"a\": 1,\n}", "railing comma"),
+        (b"[]", "not a JSON object"),
+        (b"{\n\"hooks\": []}", "line 2: `hooks` is not an object"),
+        (b"{\n\"a\": \"\xff\"}", "line 2: it is not UTF-8"),
+    ];
+    for (text, cause) in cases {
+        let project = Project::new();
+        project.write(".gemini/settings.json", text);
+        let before = project.snapshot();
+        project
+            .team("install")
+            .exits(1)
+            .says(".gemini/settings.json: line")
+            .says(cause);
+        assert_eq!(project.snapshot(), before);
+    }
+}
