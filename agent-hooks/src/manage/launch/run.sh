@@ -4,7 +4,7 @@
 : "${hooks_dir:=$(dirname "$0")}"
 built=$hooks_dir/local/bin/@NAME@
 case ${AGENT_HOOKS-}:${4-} in
-  off:* | @STARTS@) ;;
+  off:* | *: | @STARTS@) ;;
   *) [ -x "$built" ] && exec "$built" "$@" ;;
 esac
 
