@@ -2,23 +2,32 @@
 
 #![forbid(unsafe_code)]
 
+mod commands;
+mod secrets;
+
 use agent_hooks::prelude::*;
 
-hooks_main!(hosts = [claude, cursor, codex, gemini, copilot]);
-
-#[hook(PreToolUse, tool = "Bash")]
-fn no_force_push(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
-    call.command()?
-        .contains("push --force")
-        .then(|| Reply::deny("Open a pull request"))
-}
-
-#[hook(PreToolUse, tool = "Edit", path = "**/.env")]
-fn secrets(_: &PreToolUse) -> Reply<PreToolUse> {
-    Reply::deny("Secrets are off limits")
-}
+hooks_main!(
+    hosts = [claude, cursor, codex, gemini, copilot],
+    rules = ["rules/guard.md"]
+);
 
 #[hook(SessionStart)]
 fn house_rules(_: &SessionStart) -> Reply<SessionStart> {
-    Reply::pass().context("Force pushes and edits to .env files are refused here.")
+    Reply::pass().context(
+        "Hooks here refuse force pushes, commands that discard uncommitted work, \
+         and any access to .env files or private keys.",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use agent_hooks::testing::Scene;
+
+    #[test]
+    fn the_model_hears_the_rules_at_the_start() {
+        Scene::session_start()
+            .play(&crate::HOOKS)
+            .assert_context("force pushes");
+    }
 }
