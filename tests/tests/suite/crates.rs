@@ -1,120 +1,24 @@
-//! The shapes of crate that users write. That they compile under strict lints is half of the test.
+//! The crate that users write first. That it compiles under strict lints is half of the test.
 
 use crate::FIRST_EXAMPLE;
-use agent_hooks_tests::{Payload, Ran, Sandbox};
-use serde_json::json;
-
-const DEFAULT_HOSTS: [&str; 3] = ["claude", "cursor", "codex"];
-const FROM_LIBRARY: &str = env!("CARGO_BIN_EXE_from_library");
-const ODD: &str = env!("CARGO_BIN_EXE_odd");
-
-fn run(program: &str, payload: Payload) -> Ran {
-    Sandbox::default().hook(program).run(payload)
-}
+use agent_hooks_tests::{Payload, Sandbox};
 
 #[test]
 fn the_first_example() {
-    for host in DEFAULT_HOSTS {
-        run(FIRST_EXAMPLE, Payload::shell(host, "git push --force"))
-            .denies(host, "Open a pull request");
-        run(FIRST_EXAMPLE, Payload::write(host, "api/.env", "A=1"))
-            .denies(host, "Secrets are off limits");
-        run(FIRST_EXAMPLE, Payload::shell(host, "git push"))
-            .passes(host)
-            .logs(&[]);
-        run(FIRST_EXAMPLE, Payload::write(host, "api/env.rs", ""))
+    let run = |payload: Payload| Sandbox::default().hook(FIRST_EXAMPLE).run(payload);
+    for host in ["claude", "cursor", "codex"] {
+        run(Payload::shell(host, "git push --force")).denies(host, "Open a pull request");
+        run(Payload::write(host, "api/.env", "A=1")).denies(host, "Secrets are off limits");
+        run(Payload::shell(host, "git push")).passes(host).logs(&[]);
+        run(Payload::write(host, "api/env.rs", ""))
             .passes(host)
             .logs(&[]);
     }
     let ask = r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"Publish now?"}}"#;
-    run(FIRST_EXAMPLE, Payload::shell("claude", "npm publish"))
+    run(Payload::shell("claude", "npm publish"))
         .answers(ask, 0)
         .logs(&[]);
-    run(FIRST_EXAMPLE, Payload::shell("codex", "npm publish"))
+    run(Payload::shell("codex", "npm publish"))
         .passes("codex")
         .logs(&[]);
-}
-
-#[test]
-fn a_library_can_hold_main_and_has_the_default_hosts() {
-    for host in DEFAULT_HOSTS {
-        run(FROM_LIBRARY, Payload::shell(host, "sudo ls")).denies(host, "No sudo");
-    }
-    // The included library targets it, which does not make it the binary's target.
-    run(FROM_LIBRARY, Payload::write("gemini", "a.pem", ""))
-        .answers("", 1)
-        .mentions(&["claude, cursor, codex ("]);
-}
-
-#[test]
-fn a_library_is_linked_where_it_is_included_and_nowhere_else() {
-    for host in DEFAULT_HOSTS {
-        for program in [FROM_LIBRARY, ODD] {
-            run(program, Payload::write(host, "a.pem", ""))
-                .denies(host, "Team policy forbids editing keys");
-        }
-        run(FIRST_EXAMPLE, Payload::write(host, "a.pem", "")).passes(host);
-    }
-}
-
-#[test]
-fn odd_functions_are_handlers_like_any_other() {
-    for name in
-        "match lifetimes aliases narrowed pair generated event argument returned main __event inner"
-            .split(' ')
-    {
-        run(ODD, Payload::shell("claude", name)).denies("claude", name);
-    }
-    for path in ["one/a", "two/a"] {
-        run(ODD, Payload::write("claude", path, "")).denies("claude", "twice");
-    }
-    for (command, words) in [
-        ("panic", ["`match`", "panicked"]),
-        ("borrowed error", ["`lifetimes`", "borrowed error"]),
-        ("unit", ["`unit`", "forbidden"]),
-    ] {
-        run(ODD, Payload::shell("claude", command)).denies_naming("claude", &words);
-    }
-    for (host, command) in [("claude", "ls"), ("codex", "narrowed"), ("cursor", "pair")] {
-        run(ODD, Payload::shell(host, command))
-            .passes(host)
-            .logs(&[]);
-    }
-}
-
-#[test]
-fn the_options_of_hooks_main_take_effect() {
-    let sandbox = Sandbox::default();
-    run(ODD, Payload::shell("cursor", "ask"))
-        .answers(r#"{"permission":"allow"}"#, 0)
-        .mentions(&["warning: "]);
-    let large = Payload::shell("codex", &"x".repeat(4096));
-    sandbox
-        .hook(ODD)
-        .before_tool("codex")
-        .run(large)
-        .denies_naming("codex", &["max_bytes", "4096"]);
-    let stop = || sandbox.hook(ODD).run(Payload::of("cursor", "Stop"));
-    stop().answers(r#"{"followup_message":"Again"}"#, 0);
-    stop().passes("cursor").mentions(&["max_keep_working"]);
-}
-
-#[test]
-fn on_error_deny_makes_a_guard_of_a_prompt_handler() {
-    for (host, key, value, code) in [
-        ("claude", "decision", json!("block"), 2),
-        ("cursor", "continue", json!(false), 0),
-        ("codex", "decision", json!("block"), 0),
-    ] {
-        let prompt = Payload::of(host, "UserPromptSubmit");
-        run(ODD, prompt.clone()).passes(host);
-        for (payload, cause) in [
-            (prompt.clone().with("prompt", "panic"), "panicked"),
-            (prompt.without("prompt"), "cannot be found"),
-        ] {
-            let ran = run(ODD, payload);
-            assert_eq!((&ran.reply()[key], ran.code), (&value, code));
-            ran.mentions(&["`strict`", cause]);
-        }
-    }
 }

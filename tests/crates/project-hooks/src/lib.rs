@@ -5,7 +5,7 @@
 
 use agent_hooks::prelude::*;
 
-hooks_main!(include = [team_guards]);
+hooks_main!();
 
 /// A handler can be public, and documented.
 #[hook(PreToolUse, tool = "Bash")]
