@@ -7,7 +7,8 @@ pub(crate) fn timestamp() -> String {
     format(UNIX_EPOCH.elapsed().unwrap_or_default())
 }
 
-fn format(since_1970: Duration) -> String {
+/// The same form for any time. Texts in it sort as their times do.
+pub(crate) fn format(since_1970: Duration) -> String {
     let seconds = since_1970.as_secs();
     let (mut year, mut month, mut days) = (1970_u64, 1, seconds / 86_400);
     loop {

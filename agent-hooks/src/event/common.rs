@@ -107,12 +107,18 @@ impl Event {
             .or_else(|| self.look_up(&self.0.model, facts.transcript.model))
     }
 
+    pub(super) fn current_transcript(&self) -> Option<&Path> {
+        let path = self.transcript_path()?;
+        transcript::catch_up(path, &self.facts().transcript);
+        Some(path)
+    }
+
     fn look_up<'a>(
         &self,
         cell: &'a OnceLock<Option<String>>,
         reader: Option<Reader>,
     ) -> Option<&'a str> {
-        cell.get_or_init(|| transcript::detail(self.transcript_path()?, reader?))
+        cell.get_or_init(|| transcript::detail(self.current_transcript()?, reader?))
             .as_deref()
     }
 

@@ -82,12 +82,15 @@ impl Stop {
     /// The agent's last message.
     ///
     /// It comes from the payload. Only if that has none is the transcript read, which can lag by a
-    /// message.
+    /// message. On Copilot CLI, this waits up to a second for it to catch up.
     #[must_use]
     pub fn last_message(&self) -> Option<&str> {
         let from_transcript = || {
             let read = || {
-                transcript::last_message(self.transcript_path()?, self.facts().transcript.message?)
+                transcript::last_message(
+                    self.current_transcript()?,
+                    self.facts().transcript.message?,
+                )
             };
             let event: &Event = self;
             event.0.last_message.get_or_init(read).as_deref()

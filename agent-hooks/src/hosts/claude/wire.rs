@@ -33,6 +33,7 @@ impl Wire for Adapter {
                 message: Some(|record| common::message_text(record).filter(|_| record.string("type").as_deref() == Some("assistant"))),
                 model: Some(|record| record.get("message")?.string("model")),
                 version: Some(|record| record.string("version")),
+                ..Readers::default()
             },
             call: row.event.has_tool().then(|| call(payload)),
             ..common::facts(row, payload)

@@ -32,7 +32,7 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
                 at.session
             ));
             let stop = json!({ "transcript_path": transcript, "stop_reason": "end_turn", "stop_hook_active": is_retry });
-            let said = json!({ "type": "assistant.message", "data": { "content": last_message } });
+            let said = json!({ "type": "assistant.message", "timestamp": at.timestamp, "data": { "content": last_message } });
             Sample::new("Stop", [session, stop]).with_transcript(&transcript, said)
         }
     }

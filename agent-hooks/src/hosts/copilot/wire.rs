@@ -3,6 +3,7 @@ use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common}
 use crate::event::{Call, Edit, EditKind, Facts, Kind, McpName, Readers, Tool};
 use crate::json::{Json, Lazy, Object};
 use crate::reply::Answer;
+use std::time::Duration;
 
 /// The fields that tell camel-case payloads apart, most telling first.
 const SHAPES: &[(&[&str], &str)] = &[
@@ -64,6 +65,8 @@ impl Wire for Adapter {
                 message: Some(assistant_message),
                 model: Some(|record| record.get("data")?.string("model")),
                 version: Some(|record| record.get("data")?.string("copilotVersion")),
+                // The turn's records reach the disk some 50 ms after the hook has started.
+                catches_up: sent_at(payload).filter(|_| row.event == Kind::Stop).map(|time| (record_time as _, time)),
             },
             agent_id,
             agent_type: shared.agent_type.or_else(|| payload.string("agentType")),
@@ -93,6 +96,16 @@ impl Wire for Adapter {
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
         Some(super::sample::write(moment, setting))
     }
+}
+
+/// The camel-case dialect counts milliseconds.
+fn sent_at(payload: Json<'_>) -> Option<String> {
+    let millis = || payload.get("timestamp")?.to_value().as_u64();
+    payload.string("timestamp").or_else(|| Some(crate::clock::format(Duration::from_millis(millis()?))))
+}
+
+fn record_time(record: Json<'_>) -> Option<String> {
+    record.string("timestamp")
 }
 
 fn assistant_message(record: Json<'_>) -> Option<String> {

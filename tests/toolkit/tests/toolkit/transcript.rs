@@ -124,3 +124,36 @@ fn the_version_and_the_model_come_from_either_end_of_the_transcript() {
         );
     }
 }
+
+#[test]
+fn copilots_transcript_is_awaited_but_not_for_ever() {
+    let record = |year, text| {
+        let time = format!("{year}-01-01T00:00:00.000Z");
+        json!({ "type": "assistant.message", "timestamp": time, "data": { "content": text } })
+            .to_string()
+    };
+    // One time in both dialects. It is in the future, so it counts as recent on any machine.
+    for sent in [
+        json!("2200-01-01T00:00:00.000Z"),
+        json!(7_258_118_400_000_u64),
+    ] {
+        let bench = Bench::new();
+        let payload = json!({ "timestamp": sent, "transcript_path": bench.project().join("log") });
+        let stop = || bench.stop(Host::COPILOT, "Stop", &payload);
+        // A busy machine may keep the writer waiting for longer than the reader does.
+        let is_awaited = (0..20).any(|_| {
+            bench.write("log", record(2199, "old"));
+            let stop = stop();
+            std::thread::scope(|scope| {
+                scope.spawn(|| {
+                    std::thread::sleep(std::time::Duration::from_millis(50));
+                    bench.write("log", record(2200, "new"));
+                });
+                stop.last_message() == Some("new")
+            })
+        });
+        assert!(is_awaited, "{sent}");
+        bench.write("log", record(2199, "old"));
+        assert_eq!(stop().last_message(), Some("old"));
+    }
+}
