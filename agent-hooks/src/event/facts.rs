@@ -41,6 +41,10 @@ pub(crate) struct Call {
     pub(crate) input: Option<Lazy>,
     pub(crate) command: Option<Lazy>,
     /// Whether `command` is for PowerShell. Unset: it is where the project is on Windows.
+    #[cfg_attr(
+        not(feature = "shell"),
+        expect(dead_code, reason = "only the shell reader asks")
+    )]
     pub(crate) powershell: Option<bool>,
     pub(crate) touches: Touches,
     /// Every way to read the name of an MCP tool.
