@@ -5,6 +5,10 @@
 
 pub(crate) mod file;
 mod node;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod oracle;
+#[cfg(test)]
+mod properties;
 mod scan;
 mod string;
 mod view;

@@ -60,6 +60,19 @@ pub(super) fn decode(mut rest: &[u8]) -> Cow<'_, str> {
     )
 }
 
+/// Whether [`decode`] gives `text`. Most keys differ in their first byte, and are not decoded.
+pub(super) fn decodes_to(written: &[u8], text: &str) -> bool {
+    for (index, byte) in written.iter().enumerate() {
+        if *byte == b'\\' || !byte.is_ascii() {
+            return decode(written) == text;
+        }
+        if text.as_bytes().get(index) != Some(byte) {
+            return false;
+        }
+    }
+    written.len() == text.len()
+}
+
 /// The character that the escape at the start of `bytes` stands for, and the escape's length.
 fn escape(bytes: &[u8]) -> (char, usize) {
     match bytes.get(1) {

@@ -1,7 +1,7 @@
 //! Reads single values out of a checked document.
 
 use super::scan::{Scanner, SyntaxError, is_scalar, is_space};
-use super::string::{closing_quote, decode};
+use super::string::{closing_quote, decode, decodes_to};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::fmt;
@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 const MAX_TREE_DEPTH: usize = 128;
 
 /// The bytes of one JSON object that the [`Scanner`] has accepted.
+#[cfg_attr(any(test, fuzzing), derive(Debug, PartialEq))]
 pub(crate) struct Document {
     bytes: Vec<u8>,
     root: Range<usize>,
@@ -150,7 +151,7 @@ impl<'a> Json<'a> {
         let (mut children, mut found) = (self.children(b'{'), None);
         while let (Some(name), Some(value)) = (children.next(), children.next()) {
             let name = &name.bytes()[1..name.bytes().len() - 1];
-            if name == key.as_bytes() || (name.contains(&b'\\') && decode(name) == key) {
+            if decodes_to(name, key) {
                 found = Some(value);
             }
         }
