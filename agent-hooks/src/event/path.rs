@@ -9,14 +9,37 @@ pub(crate) fn is_windows(normal: &str) -> bool {
     normal.starts_with("//") || drive(normal).is_some()
 }
 
-/// The normal form of `path`. A relative one starts at `base`, which is in normal form.
+/// The normal form of a `path` that the model wrote. A relative one starts at `base`, which is in
+/// normal form.
+///
+/// `base` says which system this is: on Unix, `c:/../.env` is `.env`. Only a path with no `/` at
+/// all can be a Windows path there, as under WSL, since it cannot lead to another Unix file.
 pub(crate) fn normalize(path: &str, base: &str) -> String {
+    if is_windows(base) || (path.contains('\\') && !path.contains('/')) {
+        normalize_folder(path, base)
+    } else {
+        unix(path, base)
+    }
+}
+
+/// Like [`normalize`], for a folder that the host reports. Its own spelling says which system
+/// this is.
+pub(crate) fn normalize_folder(path: &str, base: &str) -> String {
     let is_unc = path.starts_with(r"\\");
     let on_drive = drive(path.strip_prefix('/').unwrap_or(path)).is_some();
-    if !(is_windows(base) || is_unc || on_drive) {
-        let start = if path.starts_with('/') { "" } else { base };
-        return join("/", &[start, path]);
+    if is_windows(base) || is_unc || on_drive {
+        windows(path, base)
+    } else {
+        unix(path, base)
     }
+}
+
+fn unix(path: &str, base: &str) -> String {
+    let start = if path.starts_with('/') { "" } else { base };
+    join("/", &[start, path])
+}
+
+fn windows(path: &str, base: &str) -> String {
     let path = path.replace('\\', "/");
     let (base_top, base_rest) = windows_top(base).unwrap_or_else(|| ("/".to_owned(), base));
     match (windows_top(&path), path.as_bytes()) {
@@ -118,9 +141,18 @@ mod tests {
         for path in spellings {
             assert_eq!(normalize(path, "D:/app/src"), "D:/app/src/a", "{path}");
         }
-        assert_eq!(normalize("/d:/app", "/"), "D:/app");
+        assert_eq!(normalize_folder("/d:/app", "/"), "D:/app");
         assert_eq!(normalize(r"\\?\UNC\nas\share\a", "/"), "//nas/share/a");
         assert_eq!(normalize(r"..\..\..\b", "//nas/share/a"), "//nas/b");
+    }
+
+    #[test]
+    fn a_unix_name_that_looks_like_windows_does_not_leave_the_project() {
+        for path in ["c:/../.env", "/c:/../app/.env", r"\\nas/../.env"] {
+            assert_eq!(normalize(path, "/app"), "/app/.env", "{path}");
+        }
+        assert_eq!(normalize("T:", "/app"), "/app/T:");
+        assert_eq!(normalize(r"c:\app\.env", "/app"), "C:/app/.env");
     }
 
     #[test]

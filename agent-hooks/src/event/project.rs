@@ -1,6 +1,6 @@
 //! Where the agent is, and which folder is the project.
 
-use super::path::{is_windows, normalize, within};
+use super::path::{is_windows, normalize, normalize_folder, within};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
@@ -18,11 +18,11 @@ impl Project {
     pub(super) fn find(cwd: Option<&str>, open_folders: &[String]) -> Self {
         let open_folders: Vec<_> = open_folders
             .iter()
-            .map(|folder| normalize(folder, "/"))
+            .map(|folder| normalize_folder(folder, "/"))
             .collect();
         let base = || open_folders.first().cloned().unwrap_or_else(process_dir);
         let cwd = match cwd {
-            Some(cwd) => normalize(cwd, &base()),
+            Some(cwd) => normalize_folder(cwd, &base()),
             None => base(),
         };
         let root = git_top(&cwd)
@@ -72,7 +72,7 @@ impl Project {
 
 fn process_dir() -> String {
     let dir = std::env::current_dir().unwrap_or_default();
-    normalize(&dir.to_string_lossy(), "/")
+    normalize_folder(&dir.to_string_lossy(), "/")
 }
 
 /// The path with every link followed. Its last parts need not exist.
@@ -91,7 +91,7 @@ fn resolve_links(path: &str) -> Option<String> {
         let real = fs::canonicalize(folder)
             .ok()?
             .join(path.strip_prefix(folder).ok()?);
-        Some(normalize(real.to_str()?, "/"))
+        Some(normalize_folder(real.to_str()?, "/"))
     })
 }
 

@@ -3,7 +3,7 @@
 use super::Result;
 use super::cli::Flags;
 use crate::adapter::{Places, Profile, Scope};
-use crate::event::path::{normalize, within};
+use crate::event::path::{normalize_folder, within};
 use crate::handler::Hooks;
 use crate::json::{JsonFile, Object};
 use crate::wiring::Home;
@@ -164,6 +164,6 @@ pub(super) fn project_root() -> Result<PathBuf> {
 
 /// `path` from `root` on, with `/` between its parts, if it exists inside it.
 pub(super) fn inside(path: &Path, root: &Path) -> Option<String> {
-    let real = |path| Some(normalize(fs::canonicalize(path).ok()?.to_str()?, "/"));
+    let real = |path| Some(normalize_folder(fs::canonicalize(path).ok()?.to_str()?, "/"));
     within(&real(path)?, &real(root)?).map(str::to_owned)
 }

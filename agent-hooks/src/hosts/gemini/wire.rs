@@ -1,6 +1,6 @@
 use super::{Adapter, PROFILE};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire, common};
-use crate::event::path::normalize;
+use crate::event::path::{normalize, normalize_folder};
 use crate::event::{Call, Facts, McpName, Readers, Tool};
 use crate::json::{Json, Object};
 use crate::reply::Answer;
@@ -22,7 +22,7 @@ impl Wire for Adapter {
         Facts {
             roots: shared.cwd.iter().cloned().collect(),
             cwd: match (shared.cwd, shell_dir) {
-                (Some(cwd), Some(dir)) => Some(normalize(&dir, &normalize(&cwd, "/"))),
+                (Some(cwd), Some(dir)) => Some(normalize(&dir, &normalize_folder(&cwd, "/"))),
                 (cwd, _) => cwd,
             },
             model: payload.get("llm_request").and_then(|request| request.string("model")),
