@@ -15,8 +15,9 @@ pub(crate) fn is_windows(normal: &str) -> bool {
 /// `base` says which system this is: on Unix, `c:/../.env` is `.env`. Only a path with no `/` at
 /// all can be a Windows path there, as under WSL, since it cannot lead to another Unix file.
 pub(crate) fn normalize(path: &str, base: &str) -> String {
-    if is_windows(base) || (path.contains('\\') && !path.contains('/')) {
-        normalize_folder(path, base)
+    let has_backslashes_only = path.contains('\\') && !path.contains('/');
+    if is_windows(base) || (has_backslashes_only && is_on_windows(path)) {
+        windows(path, base)
     } else {
         unix(path, base)
     }
@@ -25,13 +26,17 @@ pub(crate) fn normalize(path: &str, base: &str) -> String {
 /// Like [`normalize`], for a folder that the host reports. Its own spelling says which system
 /// this is.
 pub(crate) fn normalize_folder(path: &str, base: &str) -> String {
-    let is_unc = path.starts_with(r"\\");
-    let on_drive = drive(path.strip_prefix('/').unwrap_or(path)).is_some();
-    if is_windows(base) || is_unc || on_drive {
+    if is_windows(base) || is_on_windows(path) {
         windows(path, base)
     } else {
         unix(path, base)
     }
+}
+
+/// Whether `path` starts with a drive or a server.
+fn is_on_windows(path: &str) -> bool {
+    drive(path.strip_prefix('/').unwrap_or(path)).is_some()
+        || (path.starts_with(r"\\") && windows_top(&path.replace('\\', "/")).is_some())
 }
 
 fn unix(path: &str, base: &str) -> String {
@@ -151,7 +156,9 @@ mod tests {
         for path in ["c:/../.env", "/c:/../app/.env", r"\\nas/../.env"] {
             assert_eq!(normalize(path, "/app"), "/app/.env", "{path}");
         }
-        assert_eq!(normalize("T:", "/app"), "/app/T:");
+        for name in ["T:", r"\\", r"\\..\etc"] {
+            assert_eq!(normalize(name, "/app"), format!("/app/{name}"));
+        }
         assert_eq!(normalize(r"c:\app\.env", "/app"), "C:/app/.env");
     }
 

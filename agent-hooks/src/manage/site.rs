@@ -164,6 +164,11 @@ pub(super) fn project_root() -> Result<PathBuf> {
 
 /// `path` from `root` on, with `/` between its parts, if it exists inside it.
 pub(super) fn inside(path: &Path, root: &Path) -> Option<String> {
-    let real = |path| Some(normalize_folder(fs::canonicalize(path).ok()?.to_str()?, "/"));
+    let real = |path| {
+        Some(normalize_folder(
+            fs::canonicalize(path).ok()?.to_str()?,
+            "/",
+        ))
+    };
     within(&real(path)?, &real(root)?).map(str::to_owned)
 }
