@@ -53,6 +53,9 @@ pub mod testing;
 
 mod manage;
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
+
 #[doc(hidden)]
 #[path = "private.rs"]
 pub mod __private;
