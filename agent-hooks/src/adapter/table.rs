@@ -9,6 +9,9 @@ use std::fmt;
 use std::time::Duration;
 
 /// Everything about one host.
+///
+/// Make it a `static`. A `const` is copied into each unit of code that names it, and the loader
+/// relocates every copy each time that a hook starts.
 pub(crate) struct Profile {
     pub(crate) host: Host,
     /// The first row of an event says what compiles. Later ones are other ways in which it arrives.

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 struct Adapter;
 
-pub(super) const PROFILE: Profile = Profile {
+pub(super) static PROFILE: Profile = Profile {
     host: Host::new("claude", "Claude Code"),
     rows: ROWS,
     tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::WebFetch, Tool::WebSearch, Tool::Agent, Tool::Mcp],

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 struct Adapter;
 
-pub(super) const PROFILE: Profile = Profile {
+pub(super) static PROFILE: Profile = Profile {
     host: Host::new("codex", "Codex"),
     rows: ROWS,
     // Files are read and searched through the shell.

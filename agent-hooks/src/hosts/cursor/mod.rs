@@ -14,7 +14,7 @@ use std::time::Duration;
 
 struct Adapter;
 
-pub(super) const PROFILE: Profile = Profile {
+pub(super) static PROFILE: Profile = Profile {
     host: Host::new("cursor", "Cursor"),
     rows: ROWS,
     tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::Agent, Tool::Mcp],
