@@ -48,25 +48,34 @@ impl Project {
             .unwrap_or(absolute)
     }
 
-    /// Whether `test` accepts any project-relative name of a [shortened](Self::shorten) path.
+    /// Every name that the [shortened](Self::shorten) `paths` have in the project, themselves too.
     ///
     /// An agent that leaves the project, enters a nested repository or goes through a symbolic
     /// link can still edit the project's files, and a path filter must see that.
-    pub(crate) fn any_name(&self, short: &str, test: impl Fn(&str) -> bool) -> bool {
-        if test(short) {
-            return true;
+    pub(super) fn names(&self, paths: &[String]) -> Vec<String> {
+        let mut roots = vec![&self.root];
+        let mut started_in = process_dir();
+        if started_in != self.root {
+            started_in = git_top(&started_in).unwrap_or(started_in);
         }
-        let absolute = normalize(short, &self.root);
-        let started_in = process_dir();
-        let started_in = git_top(&started_in).unwrap_or(started_in);
-        let mut roots = [&self.root, &started_in]
-            .into_iter()
-            .chain(&self.open_folders);
-        let real = resolve_links(&absolute).filter(|real| *real != absolute);
-        roots.any(|root| {
-            let linked = || Some(test(within(real.as_ref()?, &resolve_links(root)?)?));
-            within(&absolute, root).is_some_and(&test) || linked() == Some(true)
-        })
+        for root in [&started_in].into_iter().chain(&self.open_folders) {
+            if !roots.contains(&root) {
+                roots.push(root);
+            }
+        }
+        let mut names = Vec::new();
+        for short in paths {
+            let absolute = normalize(short, &self.root);
+            let real = resolve_links(&absolute).filter(|real| *real != absolute);
+            names.push(short.clone());
+            for root in &roots {
+                let linked = || within(real.as_ref()?, &resolve_links(root)?);
+                for name in [within(&absolute, root), linked()] {
+                    names.extend(name.filter(|name| name != short).map(str::to_owned));
+                }
+            }
+        }
+        names
     }
 }
 

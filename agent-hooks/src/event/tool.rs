@@ -121,10 +121,24 @@ impl ToolCall {
                     .cloned()
                     .collect(),
             };
-            let mut seen = BTreeSet::new();
-            paths.retain(|path| seen.insert(path.clone()));
+            if paths.len() > 1 {
+                let mut seen = BTreeSet::new();
+                paths.retain(|path| seen.insert(path.clone()));
+            }
             paths
         })
+    }
+
+    /// What path filters are matched against. It asks the file system, so all filters share it.
+    pub(crate) fn path_names(&self) -> &[String] {
+        match self.paths() {
+            [] => &[],
+            paths => self
+                .0
+                .0
+                .path_names
+                .get_or_init(|| self.project().names(paths)),
+        }
     }
 
     /// Every change that the call makes to files, in order. Empty unless the tool is [`Tool::Edit`].

@@ -37,14 +37,11 @@ impl Handler {
         let Some(glob) = self.spec.path else {
             return true;
         };
-        call.paths().iter().any(|path| {
-            let project = call.project();
+        call.path_names().iter().any(|name| {
             // There `.ENV` is the same file as `.env`.
-            let ignores_case = cfg!(target_os = "macos") || is_windows(&project.root);
-            project.any_name(path, |name| {
-                glob_match(glob, name)
-                    || (ignores_case && glob_match(glob.to_lowercase(), name.to_lowercase()))
-            })
+            let ignores_case = cfg!(target_os = "macos") || is_windows(&call.project().root);
+            glob_match(glob, name)
+                || (ignores_case && glob_match(glob.to_lowercase(), name.to_lowercase()))
         })
     }
 }
