@@ -28,6 +28,7 @@
 
 // Each module uses only those above it.
 mod clock;
+mod order;
 mod platform;
 mod words;
 

@@ -4,7 +4,9 @@ use super::Handler;
 use crate::adapter::{Profile, Row};
 use crate::event::{Host, Kind};
 use crate::hosts::registry::Targets;
+use crate::order::sort_by;
 use crate::reply::AskFallback;
+use std::sync::OnceLock;
 
 #[linkme::distributed_slice]
 pub static HANDLERS: [Handler];
@@ -89,23 +91,9 @@ impl Hooks {
     }
 
     /// The handlers that pass `test`, in the order in which they run.
-    ///
-    /// Guards come first and observers last, so that a crash costs as few answers as it can. The
-    /// rest of the key only keeps the order of linking from showing.
     pub(crate) fn select(&self, test: impl Fn(&Handler) -> bool) -> Vec<&'static Handler> {
-        let mut chosen: Vec<_> = HANDLERS
-            .iter()
-            .filter(|handler| handler.spec.hosts & self.targets.0 != 0 && test(handler))
-            .collect();
-        chosen.sort_by_key(|handler| {
-            (
-                !handler.is_guard(),
-                !handler.replies(),
-                handler.spec.module,
-                handler.spec.line,
-                handler.spec.name,
-            )
-        });
+        let mut chosen = in_order().to_vec();
+        chosen.retain(|handler| handler.spec.hosts & self.targets.0 != 0 && test(handler));
         chosen
     }
 
@@ -128,4 +116,17 @@ impl Hooks {
             .flat_map(|row| self.for_row(profile, row))
             .collect()
     }
+}
+
+/// Guards come first and observers last, so that a crash costs as few answers as it can. The rest
+/// of the key only keeps the order of linking from showing.
+fn in_order() -> &'static [&'static Handler] {
+    static SORTED: OnceLock<Vec<&Handler>> = OnceLock::new();
+    SORTED.get_or_init(|| {
+        let rank = |handler: &Handler| (!handler.is_guard(), !handler.replies());
+        let place = |Handler { spec, .. }: &Handler| (spec.module, spec.line, spec.name);
+        let mut all: Vec<_> = HANDLERS.iter().map(|it| (rank(it), it)).collect();
+        sort_by(&mut all, |a, b| (a.0, place(a.1)) < (b.0, place(b.1)));
+        all.iter().map(|(_, handler)| *handler).collect()
+    })
 }

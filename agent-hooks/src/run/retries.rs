@@ -4,6 +4,7 @@
 //! have no limit. The count also tells our own reason, coming back as a prompt, from the user's.
 
 use crate::event::{Event, Kind};
+use crate::order::sort_by;
 use crate::toolkit::State;
 use crate::words::digest;
 use serde_json::{Map, Value, json};
@@ -139,7 +140,7 @@ pub(super) fn is_echo(event: &Event) -> io::Result<bool> {
             .values()
             .filter_map(|streak| Streak::load(streak).reason)
             .collect();
-        reasons.sort_by_key(|reason| std::cmp::Reverse(reason.len()));
+        sort_by(&mut reasons, |a, b| a.len() > b.len());
         let prompt = event.facts().prompt.clone().unwrap_or_default();
         let has_text = !prompt.trim().is_empty();
         let rest = reasons

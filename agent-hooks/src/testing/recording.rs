@@ -5,6 +5,7 @@ use crate::event::Host;
 use crate::files::with_path;
 use crate::hosts::registry;
 use crate::json::Document;
+use crate::order::sort_by;
 use crate::run::resolve;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -36,7 +37,7 @@ pub(super) fn load(path: &Path) -> io::Result<Vec<Recorded>> {
             all.push(read(file)?);
         }
     }
-    all.sort_by(|a, b| (a.millis, &a.file).cmp(&(b.millis, &b.file)));
+    sort_by(&mut all, |a, b| (a.millis, &a.file) < (b.millis, &b.file));
     Ok(all)
 }
 

@@ -12,6 +12,7 @@ use crate::manage::edit::entries::ours;
 use crate::manage::launch::build::{FAILED, Freshness, freshness};
 use crate::manage::site::Site;
 use crate::manage::terminal::{Tone, say};
+use crate::order::sort_by;
 use crate::run::is_switched_off;
 use crate::wiring::{Identity, command_of};
 use std::process::ExitCode;
@@ -141,7 +142,7 @@ fn doubles(site: &Site<'_>, profile: &'static Profile) -> Option<Finding> {
             .chain([profile.layout.file(&site.places, scope)])
     };
     let mut paths: Vec<_> = files(Scope::Project).chain(files(Scope::User)).collect();
-    paths.sort();
+    sort_by(&mut paths, PartialOrd::lt);
     paths.dedup();
     let mut seen: Vec<(String, String)> = Vec::new();
     for (path, file) in paths

@@ -4,6 +4,7 @@ use crate::handler::{Handler, Hooks, Spec};
 use crate::manage::Result;
 use crate::manage::cli::Flags;
 use crate::manage::terminal::{Cell, Tone, say, table};
+use crate::order::sort_by;
 use serde_json::{Value, json};
 use std::process::ExitCode;
 
@@ -27,7 +28,7 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
 /// By event, then in the order in which they run; each with the chosen hosts that it runs on.
 fn handlers(hooks: &Hooks, flags: &Flags) -> Vec<(&'static Handler, Vec<&'static str>)> {
     let mut all = hooks.select(|_| true);
-    all.sort_by_key(|handler| handler.spec.event);
+    sort_by(&mut all, |a, b| a.spec.event < b.spec.event);
     let hosts = |handler: &Handler| {
         let chosen = hooks
             .targets

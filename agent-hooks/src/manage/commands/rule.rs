@@ -9,6 +9,7 @@ use crate::manage::cli::Flags;
 use crate::manage::edit::rule_text::{Block, normal};
 use crate::manage::site::Site;
 use crate::manage::terminal::{Cell, Tone, say, table};
+use crate::order::sort_by;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -96,7 +97,7 @@ pub(super) fn remove_all(site: &Site<'_>, plan: &mut Plan<'_>, profile: &Profile
 
 fn shipped() -> Result<Vec<&'static Rule>> {
     let mut rules: Vec<_> = RULES.iter().collect();
-    rules.sort_by_key(|rule| rule.name);
+    sort_by(&mut rules, |a, b| a.name < b.name);
     match rules.windows(2).find(|pair| pair[0].name == pair[1].name) {
         Some(pair) => Err(format!(
             "two crates ship a rule `{}`; rename one file",

@@ -5,6 +5,7 @@ use super::canned::{Canned, Language};
 use crate::event::Kind;
 use crate::manage::edit::pretty;
 use crate::manage::site::{SETTINGS, Site};
+use crate::order::sort_by;
 use std::path::PathBuf;
 
 /// Each file with its text.
@@ -56,7 +57,7 @@ fn fill(template: &str, site: &Site<'_>, all: &[Subscription], language: Languag
         .filter(|one| one.row.event == Kind::SessionStart)
         .map(|one| format!("*:{}", one.row.name))
         .collect();
-    starts.sort();
+    sort_by(&mut starts, PartialOrd::lt);
     starts.dedup();
     let select = site
         .hooks
