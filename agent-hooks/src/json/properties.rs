@@ -193,6 +193,23 @@ fn a_run_of_backslashes_counts_wherever_it_lies() {
     }
 }
 
+/// Long input is searched with other instructions than short input, and most values in a large
+/// object have no remembered extent.
+#[test]
+fn large_objects_read_as_in_serde_json() {
+    for seed in 0..10 {
+        let mut writer = Writer::document(seed, false);
+        writer.json = br#"{"content":"#.to_vec();
+        writer.string(20_000);
+        for key in 0..100 {
+            writer.json.extend(format!(r#","{key}":"#).bytes());
+            writer.container(*b"[]", 4);
+        }
+        writer.json.push(b'}');
+        assert!(writer.is_accepted(), "seed {seed}");
+    }
+}
+
 #[test]
 fn depth_does_not_use_the_stack() {
     for depth in [3, 4, 5, 126, 127, 128, 129, 100_000] {

@@ -8,6 +8,8 @@ use std::ops::Range;
 const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// The extent of a value this long is remembered, so that nobody has to read through it again.
 const LONG: usize = 256;
+/// So are this many others, which covers the fields that adapters pass over again and again.
+const FIRST: usize = 48;
 /// Adapters look no deeper than this, so deeper extents are not worth their memory.
 const INDEXED_DEPTH: usize = 4;
 
@@ -71,7 +73,7 @@ pub(crate) struct Scanner {
     /// The closing bracket of each open container. On the heap, so depth cannot overflow the stack.
     closers: Vec<u8>,
     starts: [usize; INDEXED_DEPTH],
-    long: Vec<Range<usize>>,
+    extents: Vec<Range<usize>>,
 }
 
 impl Scanner {
@@ -92,12 +94,9 @@ impl Scanner {
     }
 
     /// Ends the input. `bytes` is what [`Self::feed`] was last given.
-    pub(crate) fn finish(mut self, bytes: Vec<u8>) -> Result<Document, SyntaxError> {
+    pub(crate) fn finish(self, bytes: Vec<u8>) -> Result<Document, SyntaxError> {
         match self.state {
-            State::Done => {
-                self.long.sort_unstable_by_key(|extent| extent.start);
-                Ok(Document::new(bytes, self.starts[0]..self.at, self.long))
-            }
+            State::Done => Ok(Document::new(bytes, self.starts[0]..self.at, self.extents)),
             State::Start if self.at == bytes.len() => Err(SyntaxError::Empty),
             _ => Err(SyntaxError::CutShort {
                 length: bytes.len(),
@@ -204,8 +203,11 @@ impl Scanner {
     }
 
     fn remember(&mut self, start: usize) {
-        if self.at - start >= LONG && self.closers.len() <= INDEXED_DEPTH {
-            self.long.push(start..self.at);
+        let is_worth_it = self.at - start >= LONG || self.extents.len() < FIRST;
+        if is_worth_it && self.closers.len() <= INDEXED_DEPTH {
+            // A container goes before its contents, so no extent moves more often than it is deep.
+            let place = self.extents.partition_point(|extent| extent.start < start);
+            self.extents.insert(place, start..self.at);
         }
     }
 }

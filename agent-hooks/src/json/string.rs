@@ -3,13 +3,24 @@
 use std::borrow::Cow;
 
 const BLOCK: usize = 64;
+/// Below this length, asking the processor which vector instructions it has costs more than they
+/// save: in a virtual machine, each question traps.
+const VECTORS_FROM: usize = 8 << 10;
+
+fn find(byte: u8, bytes: &[u8]) -> Option<usize> {
+    if bytes.len() < VECTORS_FROM {
+        memchr::arch::all::memchr::One::new(byte).find(bytes)
+    } else {
+        memchr::memchr(byte, bytes)
+    }
+}
 
 /// The index of the first quote at or after `from` that is not escaped.
 ///
 /// The string's opening quote must lie before `from`: it ends the search for backslashes.
 pub(super) fn closing_quote(bytes: &[u8], mut from: usize) -> Option<usize> {
     loop {
-        let quote = from + memchr::memchr(b'"', &bytes[from..])?;
+        let quote = from + find(b'"', &bytes[from..])?;
         let before = bytes[..quote].iter().rev();
         if before.take_while(|&&byte| byte == b'\\').count() % 2 == 0 {
             return Some(quote);
@@ -43,11 +54,11 @@ fn skip_escaped_quotes(bytes: &[u8], mut at: usize) -> usize {
 /// Hosts cut text at arbitrary points, so nothing here fails: invalid UTF-8 and half a surrogate
 /// pair become U+FFFD, and an unknown escape stays as it was written.
 pub(super) fn decode(mut rest: &[u8]) -> Cow<'_, str> {
-    if memchr::memchr(b'\\', rest).is_none() {
+    if find(b'\\', rest).is_none() {
         return String::from_utf8_lossy(rest);
     }
     let mut text = Vec::with_capacity(rest.len());
-    while let Some(backslash) = memchr::memchr(b'\\', rest) {
+    while let Some(backslash) = find(b'\\', rest) {
         text.extend_from_slice(&rest[..backslash]);
         let (character, length) = escape(&rest[backslash..]);
         text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());

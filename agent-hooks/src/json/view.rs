@@ -16,13 +16,17 @@ const MAX_TREE_DEPTH: usize = 128;
 pub(crate) struct Document {
     bytes: Vec<u8>,
     root: Range<usize>,
-    /// The extents of long values, in order.
-    long: Vec<Range<usize>>,
+    /// The extents that the scanner remembered, in order.
+    extents: Vec<Range<usize>>,
 }
 
 impl Document {
-    pub(super) fn new(bytes: Vec<u8>, root: Range<usize>, long: Vec<Range<usize>>) -> Self {
-        Self { bytes, root, long }
+    pub(super) fn new(bytes: Vec<u8>, root: Range<usize>, extents: Vec<Range<usize>>) -> Self {
+        Self {
+            bytes,
+            root,
+            extents,
+        }
     }
 
     /// Reads the first object in `bytes`, and ignores what follows it.
@@ -50,10 +54,10 @@ impl Document {
 
     fn end_of(&self, start: usize) -> usize {
         if let Ok(index) = self
-            .long
+            .extents
             .binary_search_by_key(&start, |extent| extent.start)
         {
-            return self.long[index].end;
+            return self.extents[index].end;
         }
         let (mut at, mut depth) = (start, 0_usize);
         loop {

@@ -21,6 +21,7 @@ mod tree;
 
 pub(crate) use os::{
     anonymous_file, create_private_dir, divert_streams, exit_now, on_fatal, read_at, set_deadline,
+    stdin_is_terminal,
 };
 pub(crate) use tree::{Tree, kill_trees, readable, spawn_detached};
 

@@ -1,19 +1,30 @@
 use super::{Fatal, Streams};
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::os::fd::{AsFd, AsRawFd};
+use std::io::IsTerminal;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 use std::{io, mem, ptr};
 
+/// `io::stdin()` would allocate a buffer that nothing reads, at the cost of two page faults.
+fn standard(descriptor: RawFd) -> BorrowedFd<'static> {
+    // SAFETY: the runtime opens the three standard descriptors, and nothing closes them.
+    unsafe { BorrowedFd::borrow_raw(descriptor) }
+}
+
+pub(crate) fn stdin_is_terminal() -> bool {
+    standard(0).is_terminal()
+}
+
 /// Takes the three standard streams away from everything that runs later, children included.
 pub(crate) fn divert_streams() -> io::Result<Streams> {
     // The copies are closed on exec.
     let streams = Streams {
-        stdin: io::stdin().as_fd().try_clone_to_owned()?.into(),
-        stdout: io::stdout().as_fd().try_clone_to_owned()?.into(),
-        stderr: io::stderr().as_fd().try_clone_to_owned()?.into(),
+        stdin: standard(0).try_clone_to_owned()?.into(),
+        stdout: standard(1).try_clone_to_owned()?.into(),
+        stderr: standard(2).try_clone_to_owned()?.into(),
         // A file and not a pipe, so that no writer ever blocks and nobody has to drain it.
         captured: anonymous_file().ok(),
     };

@@ -60,6 +60,10 @@ pub(crate) fn anonymous_file() -> io::Result<File> {
         .map(|(file, _)| file)
 }
 
+pub(crate) fn stdin_is_terminal() -> bool {
+    io::IsTerminal::is_terminal(&io::stdin())
+}
+
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.seek_read(buffer, offset)
 }

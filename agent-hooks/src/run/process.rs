@@ -10,7 +10,7 @@ use crate::json::Document;
 use crate::platform::{self, Fatal, Streams};
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 use std::{panic, thread};
@@ -23,7 +23,7 @@ pub(crate) fn serve(
     session_check: SessionCheck,
 ) -> Option<ExitCode> {
     let args = Args::parse(words);
-    if args.payload.is_none() && io::stdin().is_terminal() {
+    if args.payload.is_none() && platform::stdin_is_terminal() {
         return None;
     }
     let environment = Environment::enter(hooks.name);
