@@ -1,6 +1,7 @@
 //! The pipeline: read one payload, resolve the host, run the handlers, merge, and answer.
 
 mod args;
+mod delivery;
 mod dispatch;
 mod environment;
 mod fit;

@@ -57,6 +57,7 @@ pub(crate) struct Outcome {
     pub(crate) route: Option<Route>,
     pub(crate) answer: Answer,
     pub(super) uniform_exit_codes: bool,
+    pub(super) is_debugging: bool,
     pub(super) ran: Vec<&'static str>,
     lines: Vec<String>,
     /// The failures that block nothing.
@@ -74,6 +75,12 @@ impl Outcome {
 
     pub(super) fn log(&mut self, text: &str) {
         self.lines.extend(text.lines().map(str::to_owned));
+    }
+
+    pub(super) fn debug(&mut self, text: impl FnOnce() -> String) {
+        if self.is_debugging {
+            self.log(&format!("debug: {}", text()));
+        }
     }
 
     pub(super) fn warn(&mut self, text: &str) {

@@ -1,12 +1,12 @@
-//! The steps from a command line and a payload to an answer.
+//! The first half of a run: reading the payload, and finding whom to answer about what.
 
 use super::args::Args;
-use super::dispatch::Dispatch;
+use super::delivery::Delivery;
 use super::environment::Environment;
 use super::resolve::{self, Via};
-use super::{Outcome, Output, Route, Stage, imported, input, retries};
+use super::{Outcome, Output, Route, Stage, input};
 use crate::adapter::{Profile, Row};
-use crate::event::{Event, Facts, Host, Kind, Origin, Tool, ToolCall};
+use crate::event::Host;
 use crate::handler::deadline::Budget;
 use crate::handler::{Handler, Hooks};
 use crate::hosts::registry;
@@ -14,7 +14,7 @@ use crate::json::{Document, Json};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
-use std::{env, fs, process};
+use std::{fs, process};
 
 /// Hosts write the payload at once, so one that takes this long is not coming.
 const INPUT_DEADLINE: Duration = Duration::from_secs(10);
@@ -34,6 +34,7 @@ pub(super) struct Request<'a> {
 pub(super) fn answer(request: Request<'_>, stage: &mut dyn Stage) -> Output {
     let mut outcome = Outcome::default();
     outcome.uniform_exit_codes = request.args.uniform_exit_codes;
+    outcome.is_debugging = request.environment.debug;
     for warning in &request.args.warnings {
         outcome.warn(warning);
     }
@@ -83,7 +84,7 @@ impl Run<'_> {
                 resolve::scores(payload)
             )
         })?;
-        self.debug(|| {
+        self.outcome.debug(|| {
             format!(
                 "host={} via={} scores={}",
                 profile.host,
@@ -99,17 +100,28 @@ impl Run<'_> {
 
         // Under an import, a host that is not targeted gets the guards of the one that is.
         let targets = self.request.hooks.targets;
-        let author = named
-            .map(|(flagged, _)| flagged)
-            .filter(|_| via == Via::Imported && !targets.contains(profile))
-            .unwrap_or(profile);
+        let configured_for = named.map_or(profile, |(flagged, _)| flagged);
+        let author = if targets.contains(profile) {
+            profile
+        } else {
+            configured_for
+        };
         self.aim(profile, row, author);
         if !targets.contains(author) {
             return Err(self.not_targeted(&format!("{} is not a target", author.host)));
         }
         self.prepare("examining the event");
         match (row, name) {
-            (Some(row), _) => self.deliver(profile, row, author, via, payload),
+            (Some(row), _) => {
+                let delivery = Delivery {
+                    request: &self.request,
+                    profile,
+                    author,
+                    configured_for,
+                    outcome: &mut self.outcome,
+                };
+                delivery.run(row, payload, self.started, self.stage);
+            }
             (None, Some(name)) => self.unknown_event(profile, &name, payload)?,
             (None, None) => return Err("the payload names no event; pass --event".to_owned()),
         }
@@ -123,7 +135,7 @@ impl Run<'_> {
         name: &str,
         payload: Json<'_>,
     ) -> Result<(), String> {
-        self.debug(|| format!("unknown event={name}"));
+        self.outcome.debug(|| format!("unknown event={name}"));
         let flag = self.request.args.event.as_deref();
         let hint = match resolve::proven(payload).filter(|real| real.host != profile.host) {
             Some(real) if !self.request.hooks.targets.contains(real) => {
@@ -183,17 +195,13 @@ impl Run<'_> {
             .unwrap_or_default();
         self.guards.retain(|handler| handler.is_guard());
         let errors_block = match row {
+            _ if !hooks.targets.contains(author) => profile.errors_block,
             Some(row) => {
                 profile.errors_block || profile.setup.fails_closed(row, !self.guards.is_empty())
             }
             // It may be a guarded event, and then a denial is meant.
-            None => {
-                profile.errors_block
-                    && (!hooks.targets.contains(author)
-                        || hooks.select(Handler::is_guard).is_empty())
-            }
+            None => profile.errors_block && hooks.select(Handler::is_guard).is_empty(),
         };
-        let errors_block = errors_block && (hooks.targets.contains(author) || profile.errors_block);
         self.outcome.route = Some(Route {
             profile,
             row,
@@ -202,132 +210,6 @@ impl Run<'_> {
         if self.request.environment.switched_off {
             self.guards.clear();
         }
-    }
-
-    fn deliver(
-        &mut self,
-        profile: &'static Profile,
-        row: &'static Row,
-        author: &'static Profile,
-        via: Via,
-        payload: Json<'_>,
-    ) {
-        let hooks = self.request.hooks;
-        let (row, event) = self.decode(profile, row, payload);
-        self.debug(|| {
-            format!(
-                "parsed event={}{}",
-                if row.event == Kind::Native {
-                    row.name
-                } else {
-                    row.event.name()
-                },
-                tool_word(event.facts())
-            )
-        });
-        let borrowed = author.host != profile.host;
-        let mut handlers = hooks.for_row(author, row);
-        let budget = Budget::new(profile, row, &handlers);
-        handlers
-            .retain(|handler| handler.is_guard() || !(borrowed || self.request.environment.nested));
-        if row.event.has_tool() {
-            let call = ToolCall::wrap(event.clone());
-            handlers.retain(|handler| handler.wants(&call));
-        }
-
-        let skipped = if self.request.environment.switched_off {
-            Some("AGENT_HOOKS is off")
-        } else if via == Via::Imported
-            && !borrowed
-            && imported::is_covered(hooks, profile, row, &event)
-        {
-            Some("the host's own config has an entry for it")
-        } else {
-            event.facts().look_alike.or_else(|| {
-                self.is_echo(profile, row, &event)
-                    .then_some("it is our own `keep_working`")
-            })
-        };
-        if let Some(why) = skipped {
-            return self.debug(|| format!("skipped: {why}"));
-        }
-        if let (Kind::SessionStart, Some(check), false) =
-            (row.event, self.request.session_check, borrowed)
-        {
-            for notice in check(
-                hooks,
-                if via == Via::Imported {
-                    profile.imports.and_then(registry::find).unwrap_or(profile)
-                } else {
-                    profile
-                },
-            ) {
-                self.outcome.tell(&notice);
-            }
-        }
-        let end = self.started + budget.total;
-        Dispatch {
-            hooks,
-            profile,
-            row,
-            event: &event,
-            end,
-            outcome: &mut self.outcome,
-            stage: self.stage,
-        }
-        .run(&handlers);
-    }
-
-    fn decode(
-        &mut self,
-        profile: &'static Profile,
-        row: &'static Row,
-        payload: Json<'_>,
-    ) -> (&'static Row, Event) {
-        let mut facts = profile.wire.decode(row, payload);
-        // Some hosts report a failed call under the name of a successful one.
-        let failed = facts.call.as_ref().is_some_and(|call| call.error.is_some());
-        let row = profile
-            .rows
-            .iter()
-            .find(|other| {
-                failed && other.name == row.name && other.event == Kind::PostToolUseFailure
-            })
-            .unwrap_or(row);
-        if let Some(route) = &mut self.outcome.route {
-            route.row = Some(row);
-        }
-        let variable = profile
-            .project_variable
-            .filter(|_| self.request.environment.is_hosts);
-        if let Some(folder) = variable
-            .and_then(|name| env::var(name).ok())
-            .filter(|folder| Path::new(folder).is_dir())
-        {
-            facts.roots.insert(0, folder);
-        }
-        let origin = Origin {
-            host: profile.host,
-            native_name: row.name,
-            payload: payload.keep(),
-            owner: self.request.hooks.name,
-            state_dir: self.request.state_dir.take(),
-        };
-        (row, Event::new(origin, facts))
-    }
-
-    fn is_echo(&mut self, profile: &Profile, row: &Row, event: &Event) -> bool {
-        let can_retry = |handler: &Handler| {
-            handler.event().is_stop() && handler.replies() && handler.hosts().contains(profile)
-        };
-        if row.event != Kind::UserPromptSubmit || self.request.hooks.select(can_retry).is_empty() {
-            return false;
-        }
-        retries::is_echo(event).unwrap_or_else(|error| {
-            self.outcome
-                .warn(&format!("the count of retries cannot be read: {error}"));
-            false
-        })
     }
 
     fn record(&mut self, folder: &Path, profile: &Profile, row: Option<&Row>, payload: Json<'_>) {
@@ -356,12 +238,6 @@ impl Run<'_> {
             hooks.targets.ids()
         )
     }
-
-    fn debug(&mut self, text: impl FnOnce() -> String) {
-        if self.request.environment.debug {
-            self.outcome.log(&format!("debug: {}", text()));
-        }
-    }
 }
 
 /// Names the guards that `cause` kept from running.
@@ -380,20 +256,4 @@ fn blame(guards: &[&Handler], cause: &str) -> String {
     } else {
         format!("{} could not run: {cause}", names.join(", "))
     }
-}
-
-/// The tool for the debug line: its portable name if it has one.
-fn tool_word(facts: &Facts) -> String {
-    let Some(call) = &facts.call else {
-        return String::new();
-    };
-    let words = Tool::PORTABLE
-        .iter()
-        .filter(|(_, tool)| *tool == call.tool)
-        .map(|(word, _)| *word);
-    let word = words
-        .clone()
-        .find(|word| *word == call.name)
-        .or_else(|| words.clone().next());
-    format!(" tool={}", word.unwrap_or(&call.name))
 }
