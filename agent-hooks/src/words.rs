@@ -28,7 +28,7 @@ pub(crate) const fn position(words: &[&str], word: &str) -> Option<usize> {
     None
 }
 
-/// Whether `typed` is within two slips of `word`, case aside.
+/// Whether `typed` is `word` but for case and a slip or two. Short words get one.
 pub(crate) const fn is_near(typed: &str, word: &str) -> bool {
     const fn near(a: &[u8], b: &[u8], slips: usize) -> bool {
         match (a, b) {
@@ -42,7 +42,11 @@ pub(crate) const fn is_near(typed: &str, word: &str) -> bool {
             }
         }
     }
-    near(typed.as_bytes(), word.as_bytes(), 2)
+    near(
+        typed.as_bytes(),
+        word.as_bytes(),
+        if word.len() < 6 { 1 } else { 2 },
+    )
 }
 
 pub(crate) fn hex(bytes: &[u8]) -> String {

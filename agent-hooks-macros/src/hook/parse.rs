@@ -62,7 +62,14 @@ impl Options {
             "name" => self.name = Some(options::string(value, "name = \"..\"")?),
             "tool" => self.tools = Some(names(&options::string(value, "tool = \"Edit|Write\"")?)?),
             "native_tool" => {
-                self.native_tools = Some(names(&options::string(value, "native_tool = \"..\"")?)?);
+                let list = options::string(value, "native_tool = \"..\"")?;
+                self.native_tools = Some(names(&list)?);
+                if list.value().contains('*') {
+                    return Err(Error::new(
+                        list.span(),
+                        "`native_tool` takes exact names; for MCP tools write `tool = \"mcp__server__*\"`",
+                    ));
+                }
             }
             "path" => {
                 self.path = Some(validate::glob(options::string(
@@ -97,6 +104,14 @@ fn names(list: &LitStr) -> Result<Names> {
         return Err(Error::new(
             list.span(),
             "a tool's name is empty; join names with one `|`, or leave the option out to match every tool",
+        ));
+    }
+    // Hosts' own matchers are regular expressions, and one copied from there would never match.
+    let text = list.value();
+    if text.contains(".*") || text.contains(['(', ')', '[', ']', '^', '$', '+', '?', '\\', ',']) {
+        return Err(Error::new(
+            list.span(),
+            "this is not a regular expression; join names with `|`, and write `mcp__server__*` in `tool` for all of a server's tools",
         ));
     }
     Ok(Names {

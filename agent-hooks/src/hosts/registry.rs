@@ -72,6 +72,10 @@ pub trait HostAt {
 }
 
 /// One cell of a host's table.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not known to honour `{V}` on every `{E}`",
+    label = "a helper that is generic over events needs `where Hosts: Supports<{E}, {V}>`"
+)]
 pub trait Cell<E, V> {
     type Compiles;
 }
@@ -126,7 +130,7 @@ macro_rules! supports {
                 #[diagnostic::on_unimplemented(
                     message = $message,
                     label = $fix,
-                    note = "or limit this hook to hosts that can: `hosts = [..]` in `#[hook]`, and the same hosts in `Reply<_, ..>`"
+                    note = "a hook for fewer hosts needs both `hosts = [..]` in `#[hook]` and those hosts in its return type, as `Reply<_, (A, B)>`"
                 )]
                 pub trait $verb<E, Hosts> {}
 
