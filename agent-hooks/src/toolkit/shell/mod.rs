@@ -46,6 +46,7 @@ pub struct Commands {
     list: Vec<Command>,
     redirects: Vec<Redirect>,
     why_incomplete: Option<String>,
+    is_plain: bool,
 }
 
 impl Commands {
@@ -66,7 +67,12 @@ impl Commands {
     pub fn parse(line: &str) -> Self {
         let mut reading = Reading::new(line);
         run::source(&mut reading, line);
-        reading.finish()
+        let found = reading.finish();
+        let is_inert = |letter: char| letter.is_alphanumeric() || " '\"-_./:=@%+,".contains(letter);
+        let is_plain = line.chars().all(is_inert)
+            && found.is_complete()
+            && matches!(&found.list[..], [only] if line.trim_start().split(' ').next() == Some(only.program()));
+        Self { is_plain, ..found }
     }
 
     /// Lists what a PowerShell line appears to run. The result is never complete.
@@ -82,6 +88,27 @@ impl Commands {
             why_incomplete: Some("the payload has no command line".to_owned()),
             ..Self::default()
         }
+    }
+
+    /// The line's one command, if the line is nothing but a bare program name and literal arguments.
+    ///
+    /// Denying needs one bad command, but approving needs a line with no room for one. This is
+    /// `None` for a path to a program, a variable, a wrapper, a redirection, a glob, and anything
+    /// else that is not letters, digits, spaces, quotes and `-_./:=@%+,`.
+    ///
+    /// ```
+    /// use agent_hooks::toolkit::shell::Commands;
+    ///
+    /// let is_touch = |line| Commands::parse(line).plain().is_some_and(|only| only.program() == "touch");
+    /// assert!(is_touch("touch 'a b.txt'"));
+    /// for line in ["./touch a", "PATH=. touch a", "touch a > b", "touch a; rm b", "touch $a", "touch 'a"] {
+    ///     assert!(!is_touch(line), "{line}");
+    /// }
+    /// assert!(Commands::parse("sudo touch a").plain().is_none());
+    /// ```
+    #[must_use]
+    pub fn plain(&self) -> Option<&Command> {
+        self.list.first().filter(|_| self.is_plain)
     }
 
     /// The commands in source order, each followed by those that it wraps or substitutes.
