@@ -24,6 +24,14 @@ pub(crate) enum Action {
     Read {
         path: String,
     },
+    Mcp {
+        server: String,
+        tool: String,
+        input: Value,
+    },
+    Agent {
+        prompt: String,
+    },
 }
 
 impl Action {
@@ -39,7 +47,7 @@ impl Action {
                 format!("Update File: {path}\n@@\n{old}{new}")
             }
             Self::Delete { path } => format!("Delete File: {path}\n"),
-            Self::Shell { .. } | Self::Read { .. } => return None,
+            _ => return None,
         };
         Some(format!("*** Begin Patch\n*** {section}*** End Patch\n"))
     }
@@ -53,6 +61,9 @@ pub(crate) enum Moment {
     Before(Action),
     /// With what the tool gave back.
     After(Action, String),
+    /// With what went wrong.
+    Failed(Action, String),
+    Permission(Action),
     Stop {
         last_message: String,
         is_retry: bool,
@@ -112,6 +123,13 @@ impl Sample {
                 .collect(),
             transcript: None,
         }
+    }
+
+    pub(crate) fn without(mut self, key: &str) -> Self {
+        if let Some(fields) = self.payload.as_object_mut() {
+            fields.remove(key);
+        }
+        self
     }
 
     pub(crate) fn with_transcript(self, path: &str, record: Value) -> Self {

@@ -164,7 +164,7 @@ impl Event {
 
     /// The host's own name for this event, such as `beforeShellExecution`.
     #[must_use]
-    pub fn native_name(&self) -> &'static str {
+    pub fn native_name(&self) -> &str {
         self.origin().native_name
     }
 

@@ -34,7 +34,9 @@ macro_rules! for_each_event {
             PostCompact(Event),
             /// The host wants the user's attention.
             Notification(Event),
-            /// An event of one host that has no unified form. Read it with [`Event::raw`].
+            /// An event of one host that has no unified form: `#[hook(Native, name = "..", hosts = [..])]`.
+            ///
+            /// Read it with [`Event::raw`], and answer with [`Reply::raw`](crate::ReplyFor::raw).
             Native(Event),
         }
     };

@@ -1,6 +1,6 @@
 //! What the four tool events have.
 
-use super::{Call, Edit, Event, Touches, patch};
+use super::{Call, Edit, Event, McpName, Touches, patch};
 use crate::json::Lazy;
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -28,7 +28,8 @@ pub enum Tool {
     Agent,
     /// Belongs to an MCP server.
     Mcp,
-    /// Has no portable name. A later version may give it one.
+    /// Has no portable name. A later version may give it one, so know such a tool by its
+    /// [`native_tool`](ToolCall::native_tool), and not by this.
     #[default]
     Other,
 }
@@ -88,6 +89,28 @@ impl ToolCall {
     #[must_use]
     pub fn native_tool(&self) -> &str {
         &self.call().name
+    }
+
+    /// The MCP server that the tool belongs to.
+    ///
+    /// `None` also where the host does not say, or joins the two names so that they can be split in
+    /// several ways. A filter such as `tool = "mcp__github__*"` covers those cases.
+    #[must_use]
+    pub fn mcp_server(&self) -> Option<&str> {
+        self.mcp_name()?.server.as_deref()
+    }
+
+    /// The MCP tool's name without its server's. `None` also where that can be read in several ways.
+    #[must_use]
+    pub fn mcp_tool(&self) -> Option<&str> {
+        Some(&self.mcp_name()?.tool)
+    }
+
+    fn mcp_name(&self) -> Option<&McpName> {
+        match &self.call().mcp[..] {
+            [name] => Some(name),
+            _ => None,
+        }
     }
 
     /// The tool's arguments, under the host's own keys. `null` if it sent none.

@@ -3,6 +3,7 @@
 use super::{Played, Session};
 use crate::adapter::{Action, Moment};
 use crate::handler::Hooks;
+use serde_json::Value;
 
 /// One moment of a session, in terms that hold for every host.
 ///
@@ -45,6 +46,26 @@ impl Scene {
     /// The agent reads a file.
     pub fn read(path: impl Into<String>) -> Self {
         Self(Moment::Before(Action::Read { path: path.into() }))
+    }
+
+    /// The agent calls a tool of an MCP server.
+    pub fn mcp(
+        server: impl Into<String>,
+        tool: impl Into<String>,
+        input: impl Into<Value>,
+    ) -> Self {
+        let (server, tool, input) = (server.into(), tool.into(), input.into());
+        Self(Moment::Before(Action::Mcp {
+            server,
+            tool,
+            input,
+        }))
+    }
+
+    /// The agent calls the tool that starts a subagent.
+    pub fn agent(prompt: impl Into<String>) -> Self {
+        let prompt = prompt.into();
+        Self(Moment::Before(Action::Agent { prompt }))
     }
 
     /// The user sends a prompt.
@@ -92,10 +113,40 @@ impl Scene {
     /// If the scene is not a tool call.
     #[track_caller]
     pub fn output(self, text: impl Into<String>) -> Self {
-        let (Moment::Before(action) | Moment::After(action, _)) = self.0 else {
-            panic!("only a tool call has an `after` or an `output`");
-        };
-        Self(Moment::After(action, text.into()))
+        Self(Moment::After(self.action(), text.into()))
+    }
+
+    /// The same tool call once it has failed, for [`PostToolUseFailure`](crate::PostToolUseFailure).
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a tool call.
+    #[track_caller]
+    pub fn failed(self, error: impl Into<String>) -> Self {
+        Self(Moment::Failed(self.action(), error.into()))
+    }
+
+    /// The same tool call as a [`PermissionRequest`](crate::PermissionRequest).
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a tool call.
+    #[track_caller]
+    pub fn permission(self) -> Self {
+        Self(Moment::Permission(self.action()))
+    }
+
+    #[track_caller]
+    fn action(self) -> Action {
+        match self.0 {
+            Moment::Before(action)
+            | Moment::Permission(action)
+            | Moment::After(action, _)
+            | Moment::Failed(action, _) => action,
+            _ => {
+                panic!("only a tool call has an `after`, an `output`, a `failed` or a `permission`")
+            }
+        }
     }
 
     /// The same stop, after a hook has sent the agent back to work.

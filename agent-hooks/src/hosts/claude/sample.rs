@@ -31,6 +31,21 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
             let result = json!({ "tool_response": response, "duration_ms": 1 });
             Sample::new("PostToolUse", [session, prompt, model, call, result])
         }
+        Moment::Failed(action, error) => {
+            let failure = json!({ "error": error, "is_interrupt": false, "duration_ms": 1 });
+            Sample::new(
+                "PostToolUseFailure",
+                [session, prompt, model, call(action, "", at)?.0, failure],
+            )
+        }
+        Moment::Permission(action) => {
+            let suggestions = json!({ "permission_suggestions": [] });
+            Sample::new(
+                "PermissionRequest",
+                [session, prompt, model, call(action, "", at)?.0, suggestions],
+            )
+            .without("tool_use_id")
+        }
         Moment::Stop {
             last_message,
             is_retry,
@@ -68,6 +83,20 @@ fn call(action: &Action, output: &str, at: Setting<'_>) -> Option<(Value, Value)
             "Read",
             json!({ "file_path": at.in_project(path) }),
             json!({ "type": "text", "file": { "filePath": at.in_project(path), "content": output } }),
+        ),
+        Action::Mcp {
+            server,
+            tool,
+            input,
+        } => (
+            &*format!("mcp__{server}__{tool}"),
+            input.clone(),
+            json!([{ "type": "text", "text": output }]),
+        ),
+        Action::Agent { prompt } => (
+            "Agent",
+            json!({ "description": "A task", "prompt": prompt, "subagent_type": "general-purpose" }),
+            json!({ "status": "completed", "content": [{ "type": "text", "text": output }] }),
         ),
         // Files are deleted through the shell.
         Action::Delete { .. } => return None,

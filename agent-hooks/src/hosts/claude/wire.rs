@@ -8,7 +8,9 @@ use crate::reply::{Answer, Decision};
 impl Wire for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
         // Claude Code sends these too, but without its own markers they point to another host.
-        let shared = ["turn_id", "tool_use_id", "model"].iter().any(|key| payload.has_string(key))
+        let shared = ["turn_id", "tool_use_id", "model"]
+            .iter()
+            .any(|key| payload.has_string(key))
             || payload.member("last_assistant_message").is_some();
         let session_file = payload.string("session_id").map(|id| id + ".jsonl");
         let own_transcript = matches!(
@@ -21,16 +23,24 @@ impl Wire for Adapter {
             (payload.has_string("transcript_path"), 2),
             (own_transcript, 30),
             (payload.has_string("prompt_id"), 30),
-            (payload.get("context_window").is_some_and(Json::is_object), 30),
+            (
+                payload.get("context_window").is_some_and(Json::is_object),
+                30,
+            ),
         ])
     }
 
     fn decode(&self, row: &Row, payload: Json<'_>) -> Facts {
-        let is_compaction = row.event == Kind::SubagentStop && payload.has_string("agent_type") && payload.string("agent_type").is_none();
+        let is_compaction = row.event == Kind::SubagentStop
+            && payload.has_string("agent_type")
+            && payload.string("agent_type").is_none();
         Facts {
             look_alike: is_compaction.then_some("a compaction is not a subagent"),
             transcript: Readers {
-                message: Some(|record| common::message_text(record).filter(|_| record.string("type").as_deref() == Some("assistant"))),
+                message: Some(|record| {
+                    common::message_text(record)
+                        .filter(|_| record.string("type").as_deref() == Some("assistant"))
+                }),
                 model: Some(|record| record.get("message")?.string("model")),
                 version: Some(|record| record.string("version")),
                 ..Readers::default()
@@ -42,7 +52,10 @@ impl Wire for Adapter {
 
     /// Deny JSON, exit 2 and the reason on stderr together still block if stdout is spoiled.
     fn encode(&self, row: &Row, answer: &Answer) -> Encoded {
-        Encoded { stdout: common::nested_reply(row, answer), exit_2: matches!(answer.decision, Decision::Deny(_)) }
+        Encoded {
+            stdout: common::nested_reply(row, answer),
+            exit_2: matches!(answer.decision, Decision::Deny(_)),
+        }
     }
 
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
@@ -53,7 +66,8 @@ impl Wire for Adapter {
 fn call(payload: Json<'_>) -> Call {
     let mut call = Call::from_payload(payload);
     let response = payload.get("tool_response");
-    call.output = response.map(|response| response.text("stdout").unwrap_or_else(|| response.keep()));
+    call.output =
+        response.map(|response| response.text("stdout").unwrap_or_else(|| response.keep()));
     call.error = payload.text("error");
     match call.name.as_str() {
         // `Monitor` runs a command too, but announces it again as `Bash`.
@@ -70,7 +84,11 @@ fn call(payload: Json<'_>) -> Call {
         "WebSearch" => call.of(Tool::WebSearch),
         "Agent" | "Task" => call.of(Tool::Agent),
         name => match name.strip_prefix("mcp__") {
-            Some(joined) => Call { mcp: McpName::splits(joined, "__"), ..call }.of(Tool::Mcp),
+            Some(joined) => Call {
+                mcp: McpName::splits(joined, "__"),
+                ..call
+            }
+            .of(Tool::Mcp),
             None => call,
         },
     }

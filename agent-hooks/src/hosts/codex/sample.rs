@@ -24,6 +24,12 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
             let result = json!({ "tool_response": output });
             Sample::new("PostToolUse", [session, model, turn, call(action)?, result])
         }
+        Moment::Failed(..) => return None,
+        Moment::Permission(action) => {
+            Sample::new("PermissionRequest", [session, model, turn, call(action)?])
+                .without("tool_use_id")
+                .without("tool_target_is_remote")
+        }
         Moment::Stop {
             last_message,
             is_retry,
@@ -41,6 +47,20 @@ fn call(action: &Action) -> Option<Value> {
         Action::Shell { command } => json!({
             "tool_name": "Bash",
             "tool_input": { "command": command },
+            "tool_use_id": "call_1",
+        }),
+        Action::Mcp {
+            server,
+            tool,
+            input,
+        } => json!({
+            "tool_name": format!("mcp__{server}__{tool}").replace('-', "_"),
+            "tool_input": input,
+            "tool_use_id": "call_1",
+        }),
+        Action::Agent { prompt } => json!({
+            "tool_name": "spawn_agent",
+            "tool_input": { "message": prompt },
             "tool_use_id": "call_1",
         }),
         _ => json!({

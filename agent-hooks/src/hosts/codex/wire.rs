@@ -11,9 +11,13 @@ const WRAPPED_NOTIFY: &str = "CodexTurnComplete";
 impl Wire for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
         let pascal_case = event_starts(payload, char::is_uppercase);
-        let own_transcript = transcript_parts(payload).first().is_some_and(|file| file.starts_with("rollout-"));
+        let own_transcript = transcript_parts(payload)
+            .first()
+            .is_some_and(|file| file.starts_with("rollout-"));
         // All that marks `SessionEnd` when the session has no transcript.
-        let uuid_v7 = payload.string("session_id").is_some_and(|id| id.len() == 36 && id.get(13..15) == Some("-7"));
+        let uuid_v7 = payload
+            .string("session_id")
+            .is_some_and(|id| id.len() == 36 && id.get(13..15) == Some("-7"));
         Score::of(&[
             (payload.has_string("turn_id"), 10),
             (payload.has_string("tool_use_id"), 6),
@@ -21,13 +25,19 @@ impl Wire for Adapter {
             (payload.has_string("model") && pascal_case, 6),
             (own_transcript, 30),
             (uuid_v7 && pascal_case, 5),
-            (self.event_name(payload).is_some_and(|name| self.canonical(&name) == NOTIFY), 30),
+            (
+                self.event_name(payload)
+                    .is_some_and(|name| self.canonical(&name) == NOTIFY),
+                30,
+            ),
         ])
     }
 
     fn event_name(&self, payload: Json<'_>) -> Option<String> {
         let is_notify = || payload.string("type").as_deref() == Some("agent-turn-complete");
-        payload.string("hook_event_name").or_else(|| is_notify().then(|| NOTIFY.to_owned()))
+        payload
+            .string("hook_event_name")
+            .or_else(|| is_notify().then(|| NOTIFY.to_owned()))
     }
 
     fn canonical<'a>(&self, name: &'a str) -> &'a str {
@@ -55,7 +65,14 @@ impl Wire for Adapter {
             return common::nested_reply(row, answer).into();
         }
         // A rewrite is void without `allow`, which here approves nothing.
-        common::nested_reply(row, &Answer { decision: Decision::Approve, ..answer.clone() }).into()
+        common::nested_reply(
+            row,
+            &Answer {
+                decision: Decision::Approve,
+                ..answer.clone()
+            },
+        )
+        .into()
     }
 
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
@@ -64,7 +81,10 @@ impl Wire for Adapter {
 }
 
 fn call(payload: Json<'_>) -> Call {
-    let call = Call { output: payload.get("tool_response").map(Json::keep), ..Call::from_payload(payload) };
+    let call = Call {
+        output: payload.get("tool_response").map(Json::keep),
+        ..Call::from_payload(payload)
+    };
     match call.name.as_str() {
         "Bash" => call.shell(None),
         "apply_patch" => {
@@ -74,7 +94,11 @@ fn call(payload: Json<'_>) -> Call {
         "view_image" => call.reads(Tool::Other, "path"),
         "spawn_agent" | "collaborationspawn_agent" => call.of(Tool::Agent),
         name => match name.strip_prefix("mcp__") {
-            Some(joined) => Call { mcp: McpName::splits(joined, "__"), ..call }.of(Tool::Mcp),
+            Some(joined) => Call {
+                mcp: McpName::splits(joined, "__"),
+                ..call
+            }
+            .of(Tool::Mcp),
             None => call,
         },
     }

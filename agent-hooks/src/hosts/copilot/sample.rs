@@ -3,9 +3,9 @@
 use crate::adapter::{Action, Moment, Sample, Setting};
 use serde_json::{Value, json};
 
-pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
+pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
     let session = json!({ "session_id": at.session, "timestamp": at.timestamp, "cwd": at.cwd() });
-    match moment {
+    Some(match moment {
         Moment::SessionStart => Sample::new("SessionStart", [session, json!({ "source": "new" })]),
         Moment::SessionEnd => Sample::new("SessionEnd", [session, json!({ "reason": "complete" })]),
         Moment::Prompt(text) => {
@@ -23,6 +23,17 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
                 json!({ "tool_result": { "result_type": "success", "text_result_for_llm": text } });
             Sample::new("PostToolUse", [session, call(action, at), result])
         }
+        Moment::Failed(action @ Action::Shell { .. }, error) => {
+            let text = format!("{error}\n<shellId: 0 completed with exit code 1>");
+            let result =
+                json!({ "tool_result": { "result_type": "success", "text_result_for_llm": text } });
+            Sample::new("PostToolUse", [session, call(action, at), result])
+        }
+        Moment::Failed(action, error) => Sample::new(
+            "PostToolUseFailure",
+            [session, call(action, at), json!({ "error": error })],
+        ),
+        Moment::Permission(action) => permission(action, at)?,
         Moment::Stop {
             last_message,
             is_retry,
@@ -35,7 +46,45 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
             let said = json!({ "type": "assistant.message", "timestamp": at.timestamp, "data": { "content": last_message } });
             Sample::new("Stop", [session, stop]).with_transcript(&transcript, said)
         }
-    }
+    })
+}
+
+/// This event is in camel case in both dialects, has shapes of its own.
+fn permission(action: &Action, at: Setting<'_>) -> Option<Sample> {
+    let diff = |path: &str, mode, old: &str, new: &str| {
+        let lines = [("-", old), ("+", new)]
+            .into_iter()
+            .flat_map(|(sign, text)| text.lines().flat_map(move |line| [sign, line, "\n"]));
+        let diff = format!(
+            "\ndiff --git a/{path} b/{path}\n{mode}@@ -1 +1 @@\n{}",
+            lines.collect::<String>()
+        );
+        (
+            "edit".to_owned(),
+            json!({ "file_path": at.in_project(path), "diff": diff }),
+        )
+    };
+    let (name, input) = match action {
+        Action::Shell { command } => ("bash".to_owned(), json!({ "command": command })),
+        Action::Write { path, content } => diff(path, "create file mode 100644\n", "", content),
+        Action::Edit { path, old, new } => diff(path, "", old, new),
+        Action::Mcp {
+            server,
+            tool,
+            input,
+        } => (format!("{server}/{tool}"), input.clone()),
+        Action::Delete { .. } | Action::Read { .. } | Action::Agent { .. } => return None,
+    };
+    let fields = json!({
+        "hookName": "permissionRequest",
+        "sessionId": at.session,
+        "timestamp": 0,
+        "cwd": at.cwd(),
+        "toolName": name,
+        "toolInput": input,
+        "permissionSuggestions": [],
+    });
+    Some(Sample::new("PermissionRequest", [fields]).without("hook_event_name"))
 }
 
 fn call(action: &Action, at: Setting<'_>) -> Value {
@@ -54,6 +103,15 @@ fn call(action: &Action, at: Setting<'_>) -> Value {
         ),
         Action::Delete { .. } => ("Edit", action.patch().into()),
         Action::Read { path } => ("Read", json!({ "path": at.in_project(path) })),
+        Action::Mcp {
+            server,
+            tool,
+            input,
+        } => (&*format!("{server}-{tool}"), input.clone()),
+        Action::Agent { prompt } => (
+            "Agent",
+            json!({ "description": "A task", "prompt": prompt, "agent_type": "general-purpose" }),
+        ),
     };
     json!({ "tool_name": name, "tool_input": input })
 }

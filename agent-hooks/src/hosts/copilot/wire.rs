@@ -26,33 +26,57 @@ const SHAPES: &[(&[&str], &str)] = &[
 
 impl Wire for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
-        let own_transcript = || payload.get("transcript_path").and_then(Json::as_str).is_none_or(|path| path.ends_with("events.jsonl"));
+        let own_transcript = || {
+            payload
+                .get("transcript_path")
+                .and_then(Json::as_str)
+                .is_none_or(|path| path.ends_with("events.jsonl"))
+        };
         Score::of(&[
-            (payload.has_string("sessionId") && payload.number("timestamp").is_some(), 30),
-            (payload.has_string("timestamp") && payload.has_string("hook_event_name") && own_transcript(), 20),
+            (
+                payload.has_string("sessionId") && payload.number("timestamp").is_some(),
+                30,
+            ),
+            (
+                payload.has_string("timestamp")
+                    && payload.has_string("hook_event_name")
+                    && own_transcript(),
+                20,
+            ),
         ])
     }
 
     fn event_name(&self, payload: Json<'_>) -> Option<String> {
-        payload.string("hook_event_name").or_else(|| payload.string("hookName"))
+        payload
+            .string("hook_event_name")
+            .or_else(|| payload.string("hookName"))
     }
 
     fn guess_event(&self, payload: Json<'_>) -> Option<&'static str> {
         let fits = |keys: &[&str]| keys.iter().all(|key| payload.get(key).is_some());
-        SHAPES.iter().find(|(keys, _)| fits(keys)).map(|(_, name)| *name)
+        SHAPES
+            .iter()
+            .find(|(keys, _)| fits(keys))
+            .map(|(_, name)| *name)
     }
 
     fn canonical<'a>(&self, name: &'a str) -> &'a str {
         match name {
             "userPromptSubmitted" => "UserPromptSubmit",
             "agentStop" => "Stop",
-            _ => ROWS.iter().map(|row| row.name).find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name),
+            _ => ROWS
+                .iter()
+                .map(|row| row.name)
+                .find(|known| known.eq_ignore_ascii_case(name))
+                .unwrap_or(name),
         }
     }
 
     fn decode(&self, row: &Row, payload: Json<'_>) -> Facts {
         let shared = common::facts(row, payload);
-        let parent = payload.string("parent_agent_id").or_else(|| payload.string("parentAgentId"));
+        let parent = payload
+            .string("parent_agent_id")
+            .or_else(|| payload.string("parentAgentId"));
         let agent_id = shared.agent_id.or_else(|| payload.string("agentId"));
         let session_id = shared.session_id.or_else(|| payload.string("sessionId"));
         let for_main_agent = matches!(row.event, Kind::Stop | Kind::UserPromptSubmit);
@@ -60,13 +84,17 @@ impl Wire for Adapter {
             look_alike: (for_main_agent && parent.is_some()).then_some("it is a subagent's"),
             // Inside a subagent the host gives the subagent's id for the session.
             session_id: parent.filter(|_| session_id == agent_id).or(session_id),
-            transcript_path: shared.transcript_path.or_else(|| payload.string("transcriptPath")),
+            transcript_path: shared
+                .transcript_path
+                .or_else(|| payload.string("transcriptPath")),
             transcript: Readers {
                 message: Some(assistant_message),
                 model: Some(|record| record.get("data")?.string("model")),
                 version: Some(|record| record.get("data")?.string("copilotVersion")),
                 // The turn's records reach the disk some 50 ms after the hook has started.
-                catches_up: sent_at(payload).filter(|_| row.event == Kind::Stop).map(|time| (record_time as _, time)),
+                catches_up: sent_at(payload)
+                    .filter(|_| row.event == Kind::Stop)
+                    .map(|time| (record_time as _, time)),
             },
             agent_id,
             agent_type: shared.agent_type.or_else(|| payload.string("agentType")),
@@ -83,25 +111,37 @@ impl Wire for Adapter {
             Kind::PermissionRequest => common::behavior(&answer.decision),
             _ => common::decision("block", &answer.decision),
         };
-        let reply = reply.maybe("modifiedArgs", answer.rewrite.clone()).maybe("additionalContext", answer.context.as_deref());
-        let progress = answer.message.as_deref().and_then(|message| self.aside(message));
+        let reply = reply
+            .maybe("modifiedArgs", answer.rewrite.clone())
+            .maybe("additionalContext", answer.context.as_deref());
+        let progress = answer
+            .message
+            .as_deref()
+            .and_then(|message| self.aside(message));
         (progress.unwrap_or_default() + &reply.line_or_nothing()).into()
     }
 
     /// The only way to the user is a line of its own before the reply.
     fn aside(&self, text: &str) -> Option<String> {
-        Some(Object::new().with("type", "progress").with("message", text).line())
+        Some(
+            Object::new()
+                .with("type", "progress")
+                .with("message", text)
+                .line(),
+        )
     }
 
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
-        Some(super::sample::write(moment, setting))
+        super::sample::write(moment, setting)
     }
 }
 
 /// The camel-case dialect counts milliseconds.
 fn sent_at(payload: Json<'_>) -> Option<String> {
     let millis = || payload.get("timestamp")?.to_value().as_u64();
-    payload.string("timestamp").or_else(|| Some(crate::clock::format(Duration::from_millis(millis()?))))
+    payload
+        .string("timestamp")
+        .or_else(|| Some(crate::clock::format(Duration::from_millis(millis()?))))
 }
 
 fn record_time(record: Json<'_>) -> Option<String> {
@@ -109,23 +149,41 @@ fn record_time(record: Json<'_>) -> Option<String> {
 }
 
 fn assistant_message(record: Json<'_>) -> Option<String> {
-    (record.string("type")? == "assistant.message").then(|| record.get("data")?.string("content"))?
+    (record.string("type")? == "assistant.message")
+        .then(|| record.get("data")?.string("content"))?
 }
 
 fn call(payload: Json<'_>) -> Call {
-    let name = payload.string("tool_name").or_else(|| payload.string("toolName"));
-    let mut call = classify(Call::new(name, payload.any(&["tool_input", "toolArgs", "toolInput"])));
+    let name = payload
+        .string("tool_name")
+        .or_else(|| payload.string("toolName"));
+    let mut call = classify(Call::new(
+        name,
+        payload.any(&["tool_input", "toolArgs", "toolInput"]),
+    ));
     let result = payload.any(&["tool_result", "toolResult"]);
-    call.output = result.map(|result| result.any(&["text_result_for_llm", "textResultForLlm"]).unwrap_or(result).keep());
+    call.output = result.map(|result| {
+        result
+            .any(&["text_result_for_llm", "textResultForLlm"])
+            .unwrap_or(result)
+            .keep()
+    });
     let failed = |output: &Lazy| call.tool == Tool::Bash && exited_badly(output.text());
-    call.error = payload.get("error").map(Json::keep).or_else(|| call.output.clone().filter(failed));
+    call.error = payload
+        .get("error")
+        .map(Json::keep)
+        .or_else(|| call.output.clone().filter(failed));
     call
 }
 
 /// A shell result ends like `<shellId: 1 completed with exit code 3>`.
 fn exited_badly(result: &str) -> bool {
-    let code = result.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once(" with exit code "));
-    code.and_then(|(_, code)| code.parse::<i64>().ok()).is_some_and(|code| code != 0)
+    let code = result
+        .trim_end()
+        .strip_suffix('>')
+        .and_then(|rest| rest.rsplit_once(" with exit code "));
+    code.and_then(|(_, code)| code.parse::<i64>().ok())
+        .is_some_and(|code| code != 0)
 }
 
 fn classify(call: Call) -> Call {
@@ -135,24 +193,39 @@ fn classify(call: Call) -> Call {
         "Bash" => known_as(call.shell(None), &["bash"]),
         "bash" => known_as(call.shell(Some(false)), &["Bash"]),
         "powershell" => call.shell(Some(true)),
-        "Edit" | "edit" if bare_text.is_some() => known_as(call.patches(bare_text), &["apply_patch"]),
+        "Edit" | "edit" if bare_text.is_some() => {
+            known_as(call.patches(bare_text), &["apply_patch"])
+        }
         "apply_patch" => {
-            let patch = bare_text.or_else(|| call.text("input")).or_else(|| call.text("patch"));
+            let patch = bare_text
+                .or_else(|| call.text("input"))
+                .or_else(|| call.text("patch"));
             known_as(call.patches(patch), &["Edit"])
         }
         "Edit" | "edit" if call.text("diff").is_some() => known_as(diff(call), &["Edit", "edit"]),
-        "Edit" | "edit" => known_as(call.replaces("path", "old_str", "new_str"), &["Edit", "edit"]),
+        "Edit" | "edit" => known_as(
+            call.replaces("path", "old_str", "new_str"),
+            &["Edit", "edit"],
+        ),
         "Write" | "create" => known_as(call.writes("path", "file_text"), &["Write", "create"]),
         "Read" | "view" => known_as(call.reads(Tool::Read, "path"), &["Read", "view"]),
-        "Grep" | "grep" | "rg" => known_as(call.reads(Tool::Grep, "paths"), &["Grep", "grep", "rg"]),
+        "Grep" | "grep" | "rg" => {
+            known_as(call.reads(Tool::Grep, "paths"), &["Grep", "grep", "rg"])
+        }
         "Glob" | "glob" => known_as(call.reads(Tool::Glob, "paths"), &["Glob", "glob"]),
         "WebFetch" | "web_fetch" => known_as(call.of(Tool::WebFetch), &["WebFetch", "web_fetch"]),
-        "WebSearch" | "web_search" => known_as(call.of(Tool::WebSearch), &["WebSearch", "web_search"]),
+        "WebSearch" | "web_search" => {
+            known_as(call.of(Tool::WebSearch), &["WebSearch", "web_search"])
+        }
         "Agent" | "task" => known_as(call.of(Tool::Agent), &["Agent", "task"]),
         // Built-in names have neither separator. A permission request uses the slash.
         name => {
             let mcp = McpName::splits(name, if name.contains('/') { "/" } else { "-" });
-            if mcp.is_empty() { call } else { Call { mcp, ..call }.of(Tool::Mcp) }
+            if mcp.is_empty() {
+                call
+            } else {
+                Call { mcp, ..call }.of(Tool::Mcp)
+            }
         }
     }
 }
@@ -168,7 +241,14 @@ fn diff(call: Call) -> Call {
     } else {
         EditKind::Modify
     };
-    let lines = |sign| body.lines().filter_map(|line| line.strip_prefix(sign)).flat_map(|line| [line, "\n"]).collect::<String>();
-    let edit = call.string("file_path").map(|path| Edit::new(kind, path, lines('+'), lines('-')));
+    let lines = |sign| {
+        body.lines()
+            .filter_map(|line| line.strip_prefix(sign))
+            .flat_map(|line| [line, "\n"])
+            .collect::<String>()
+    };
+    let edit = call
+        .string("file_path")
+        .map(|path| Edit::new(kind, path, lines('+'), lines('-')));
     call.edits(edit)
 }

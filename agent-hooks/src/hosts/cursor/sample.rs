@@ -2,7 +2,7 @@ use crate::adapter::{Action, Moment, Sample, Setting};
 use serde_json::{Value, json};
 use std::fs;
 
-pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
+pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
     let transcript = at.in_home(&format!(
         ".cursor/projects/project/agent-transcripts/{0}/{0}.jsonl",
         at.session
@@ -17,7 +17,7 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
         "user_email": null,
         "transcript_path": transcript,
     });
-    match moment {
+    Some(match moment {
         Moment::SessionStart => {
             let start = json!({ "is_background_agent": false, "composer_mode": "agent" });
             Sample::new("sessionStart", [session, start])
@@ -41,6 +41,14 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
             let result = json!({ "tool_output": result.to_string(), "duration": 1.5 });
             Sample::new("postToolUse", [session, call, result])
         }
+        Moment::Failed(action, error) => {
+            let failure = json!({ "error_message": error, "failure_type": "error", "is_interrupt": false, "duration": 1.5 });
+            Sample::new(
+                "postToolUseFailure",
+                [session, call(action, None, at).0, failure],
+            )
+        }
+        Moment::Permission(_) => return None,
         Moment::Stop {
             last_message,
             is_retry,
@@ -52,7 +60,7 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Sample {
             });
             Sample::new("stop", [session, stop]).with_transcript(&transcript, said)
         }
-    }
+    })
 }
 
 /// The call's fields, and its result. `output` is set once the call has run.
@@ -86,6 +94,16 @@ fn call(action: &Action, output: Option<&str>, at: Setting<'_>) -> (Value, Value
             "Read",
             json!({ "file_path": at.in_project(path) }),
             json!({ "file_path": at.in_project(path), "content_length": output.map(str::len) }),
+        ),
+        Action::Mcp { tool, input, .. } => (
+            &*format!("MCP:{tool}"),
+            input.clone(),
+            json!({ "content": [{ "type": "text", "text": output }], "isError": false }),
+        ),
+        Action::Agent { prompt } => (
+            "Task",
+            json!({ "description": "A task", "prompt": prompt, "subagent_type": "explore" }),
+            json!({ "status": "success", "isBackground": false }),
         ),
     };
     let mut call = json!({ "tool_name": name, "tool_input": input, "tool_use_id": "call-1" });

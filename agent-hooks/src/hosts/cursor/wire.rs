@@ -14,7 +14,10 @@ impl Wire for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
         Score::of(&[
             (payload.has_string("cursor_version"), 10),
-            (payload.has_string("conversation_id") && payload.has_string("generation_id"), 6),
+            (
+                payload.has_string("conversation_id") && payload.has_string("generation_id"),
+                6,
+            ),
             (event_starts(payload, char::is_lowercase), 4),
         ])
     }
@@ -23,22 +26,33 @@ impl Wire for Adapter {
         let shared = common::facts(row, payload);
         let call = row.event.has_tool().then(|| call(row, payload));
         let shell = call.as_ref().filter(|call| call.tool == Tool::Bash);
-        let roots = payload.get("workspace_roots").into_iter().flat_map(Json::items);
+        let roots = payload
+            .get("workspace_roots")
+            .into_iter()
+            .flat_map(Json::items);
         Facts {
             look_alike: look_alike(row, payload),
             session_id: payload.string("conversation_id").or(shared.session_id),
             cwd: shell.and_then(|call| call.string("cwd")).or(shared.cwd),
             roots: roots.filter_map(Json::as_str).map(Into::into).collect(),
             transcript: Readers {
-                message: Some(|record| common::message_text(record).filter(|_| record.string("role").as_deref() == Some("assistant"))),
+                message: Some(|record| {
+                    common::message_text(record)
+                        .filter(|_| record.string("role").as_deref() == Some("assistant"))
+                }),
                 ..Readers::default()
             },
             host_version: payload.string("cursor_version"),
-            model: shared.model.filter(|model| !matches!(model.as_str(), "default" | "unknown")).or_else(|| payload.string("model_id")),
+            model: shared
+                .model
+                .filter(|model| !matches!(model.as_str(), "default" | "unknown"))
+                .or_else(|| payload.string("model_id")),
             agent_id: payload.string("subagent_id"),
             agent_type: payload.string("subagent_type"),
             last_message: payload.text("summary"),
-            is_retry: payload.number("loop_count").is_some_and(|count| count > 0.0),
+            is_retry: payload
+                .number("loop_count")
+                .is_some_and(|count| count > 0.0),
             call,
             ..shared
         }
@@ -49,22 +63,35 @@ impl Wire for Adapter {
         let reply = Object::new();
         // The docs send `agent_message` to the model, but the runner sends it `user_message`.
         let permission = |word: &str, reason: &str| {
-            Object::new().with("permission", word).with("user_message", reason).with("agent_message", reason)
+            Object::new()
+                .with("permission", word)
+                .with("user_message", reason)
+                .with("agent_message", reason)
         };
         let reply = match &answer.decision {
-            Decision::Deny(reason) if row.event == Kind::UserPromptSubmit => reply.with("continue", false).with("user_message", reason.as_str()),
+            Decision::Deny(reason) if row.event == Kind::UserPromptSubmit => reply
+                .with("continue", false)
+                .with("user_message", reason.as_str()),
             Decision::Deny(reason) => permission("deny", reason),
             Decision::Ask(reason) => permission("ask", reason),
             Decision::Approve => reply.with("permission", "allow"),
             Decision::KeepWorking(reason) => reply.with("followup_message", reason.as_str()),
             Decision::Pass => reply.maybe("user_message", answer.message.as_deref()),
         };
-        reply.maybe("updated_input", answer.rewrite.clone()).maybe("additional_context", answer.context.as_deref()).line().into()
+        reply
+            .maybe("updated_input", answer.rewrite.clone())
+            .maybe("additional_context", answer.context.as_deref())
+            .line()
+            .into()
     }
 
     fn instead_of_ask(&self, row: &Row, facts: &Facts, chosen: AskFallback) -> AskFallback {
         match row.event {
-            _ if row.name == "beforeShellExecution" && facts.host_version.as_deref().is_some_and(still_asks) => AskFallback::Ask,
+            _ if row.name == "beforeShellExecution"
+                && facts.host_version.as_deref().is_some_and(still_asks) =>
+            {
+                AskFallback::Ask
+            }
             Kind::PreToolUse => chosen,
             _ => AskFallback::Deny,
         }
@@ -76,20 +103,32 @@ impl Wire for Adapter {
     }
 
     fn sample(&self, moment: &Moment, setting: Setting<'_>) -> Option<Sample> {
-        Some(super::sample::write(moment, setting))
+        super::sample::write(moment, setting)
     }
 }
 
 /// The CLI's versions are dates, which compare as new.
 fn still_asks(version: &str) -> bool {
-    let numbers: Option<Vec<u32>> = version.split(['.', '-', '+']).take(3).map(|part| part.parse().ok()).collect();
-    version != SDK_VERSION && numbers.is_some_and(|numbers| numbers.len() == 3 && numbers[..] < DROPS_ASK[..])
+    let numbers: Option<Vec<u32>> = version
+        .split(['.', '-', '+'])
+        .take(3)
+        .map(|part| part.parse().ok())
+        .collect();
+    version != SDK_VERSION
+        && numbers.is_some_and(|numbers| numbers.len() == 3 && numbers[..] < DROPS_ASK[..])
 }
 
 fn look_alike(row: &Row, payload: Json<'_>) -> Option<&'static str> {
-    if row.event.is_stop() && matches!(payload.string("status").as_deref(), Some("aborted" | "error")) {
+    if row.event.is_stop()
+        && matches!(
+            payload.string("status").as_deref(),
+            Some("aborted" | "error")
+        )
+    {
         Some("the turn was cut off, not finished")
-    } else if row.event == Kind::PostToolUseFailure && payload.string("failure_type").as_deref() == Some("permission_denied") {
+    } else if row.event == Kind::PostToolUseFailure
+        && payload.string("failure_type").as_deref() == Some("permission_denied")
+    {
         Some("the call was refused, and never ran")
     } else {
         None
@@ -105,13 +144,23 @@ fn call(row: &Row, payload: Json<'_>) -> Call {
         "afterFileEdit" => specific("Write").replaces_many(),
         "beforeMCPExecution" | "afterMCPExecution" => {
             let tool = payload.string("tool_name");
-            let call = Call::new(tool.as_ref().map(|tool| format!("MCP:{tool}")), payload.get("tool_input"));
-            mcp(call, payload.string("mcp_server_name"), tool.unwrap_or_default())
+            let call = Call::new(
+                tool.as_ref().map(|tool| format!("MCP:{tool}")),
+                payload.get("tool_input"),
+            );
+            mcp(
+                call,
+                payload.string("mcp_server_name"),
+                tool.unwrap_or_default(),
+            )
         }
         _ => generic(Call::from_payload(payload)),
     };
     call.error = payload.text("error_message");
-    if let Some(result) = payload.any(&["tool_output", "result_json"]).map(Json::unwrapped) {
+    if let Some(result) = payload
+        .any(&["tool_output", "result_json"])
+        .map(Json::unwrapped)
+    {
         let fields = result.json();
         let failed = match call.tool {
             Tool::Bash => fields.number("exitCode").is_some_and(|code| code != 0.0),
@@ -119,7 +168,9 @@ fn call(row: &Row, payload: Json<'_>) -> Call {
             _ => false,
         };
         call.output = fields.text("output").or(Some(result));
-        call.error = call.error.or_else(|| call.output.clone().filter(|_| failed));
+        call.error = call
+            .error
+            .or_else(|| call.output.clone().filter(|_| failed));
     } else {
         call.output = payload.text("output");
     }
@@ -131,7 +182,9 @@ fn generic(call: Call) -> Call {
         "Shell" => call.shell(None),
         "Write" => call.writes("file_path", "content"),
         "Delete" => {
-            let edit = call.string("file_path").map(|path| Edit::new(EditKind::Delete, path, None, None));
+            let edit = call
+                .string("file_path")
+                .map(|path| Edit::new(EditKind::Delete, path, None, None));
             call.edits(edit)
         }
         "Read" => call.reads(Tool::Read, "file_path"),
@@ -148,5 +201,9 @@ fn generic(call: Call) -> Call {
 }
 
 fn mcp(call: Call, server: Option<String>, tool: String) -> Call {
-    Call { mcp: vec![McpName { server, tool }], ..call }.of(Tool::Mcp)
+    Call {
+        mcp: vec![McpName { server, tool }],
+        ..call
+    }
+    .of(Tool::Mcp)
 }

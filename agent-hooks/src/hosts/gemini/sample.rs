@@ -34,6 +34,25 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
                 json!({ "tool_response": { "llmContent": for_model, "returnDisplay": for_user } });
             Sample::new("AfterTool", [session, call(action, at)?, result])
         }
+        Moment::Failed(action, error) => {
+            let response = match action {
+                Action::Shell { .. } => {
+                    json!({ "llmContent": format!("Output: {error}\nExit Code: 1"), "returnDisplay": error })
+                }
+                _ => {
+                    json!({ "llmContent": error, "returnDisplay": error, "error": { "message": error } })
+                }
+            };
+            Sample::new(
+                "AfterTool",
+                [
+                    session,
+                    call(action, at)?,
+                    json!({ "tool_response": response }),
+                ],
+            )
+        }
+        Moment::Permission(_) => return None,
         Moment::Stop {
             last_message,
             is_retry,
@@ -61,6 +80,20 @@ fn call(action: &Action, at: Setting<'_>) -> Option<Value> {
             json!({ "file_path": at.in_project(path), "instruction": "Apply the edit.", "old_string": old, "new_string": new }),
         ),
         Action::Read { path } => ("read_file", json!({ "file_path": at.in_project(path) })),
+        Action::Mcp {
+            server,
+            tool,
+            input,
+        } => {
+            let context = json!({ "server_name": server, "tool_name": tool });
+            return Some(
+                json!({ "tool_name": format!("mcp_{server}_{tool}"), "tool_input": input, "mcp_context": context }),
+            );
+        }
+        Action::Agent { prompt } => (
+            "invoke_agent",
+            json!({ "agent_name": "generalist", "prompt": prompt }),
+        ),
         // Files are deleted through the shell.
         Action::Delete { .. } => return None,
     };

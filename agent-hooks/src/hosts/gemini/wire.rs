@@ -7,25 +7,39 @@ use crate::reply::Answer;
 
 impl Wire for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
-        let row = self.event_name(payload).and_then(|name| PROFILE.row_named(&name));
-        let other_transcript = payload.string("transcript_path").is_some_and(|path| path.ends_with("events.jsonl"));
+        let row = self
+            .event_name(payload)
+            .and_then(|name| PROFILE.row_named(&name));
+        let other_transcript = payload
+            .string("transcript_path")
+            .is_some_and(|path| path.ends_with("events.jsonl"));
         Score::of(&[
             (row.is_some_and(|row| row.name != row.event.name()), 30),
-            (payload.has_string("timestamp") && payload.has_string("transcript_path") && !other_transcript, 20),
+            (
+                payload.has_string("timestamp")
+                    && payload.has_string("transcript_path")
+                    && !other_transcript,
+                20,
+            ),
         ])
     }
 
     fn decode(&self, row: &Row, payload: Json<'_>) -> Facts {
         let shared = common::facts(row, payload);
         let call = row.event.has_tool().then(|| call(payload));
-        let shell_dir = call.as_ref().filter(|call| call.tool == Tool::Bash).and_then(|call| call.string("dir_path"));
+        let shell_dir = call
+            .as_ref()
+            .filter(|call| call.tool == Tool::Bash)
+            .and_then(|call| call.string("dir_path"));
         Facts {
             roots: shared.cwd.iter().cloned().collect(),
             cwd: match (shared.cwd, shell_dir) {
                 (Some(cwd), Some(dir)) => Some(normalize(&dir, &normalize_folder(&cwd, "/"))),
                 (cwd, _) => cwd,
             },
-            model: payload.get("llm_request").and_then(|request| request.string("model")),
+            model: payload
+                .get("llm_request")
+                .and_then(|request| request.string("model")),
             transcript: Readers {
                 model: Some(|record| record.string("model")),
                 ..Readers::default()
@@ -40,9 +54,15 @@ impl Wire for Adapter {
     }
 
     fn encode(&self, _: &Row, answer: &Answer) -> Encoded {
-        let own = Object::new().maybe("tool_input", answer.rewrite.clone()).maybe("additionalContext", answer.context.as_deref());
-        let reply = common::decision("deny", &answer.decision).maybe("hookSpecificOutput", own.non_empty());
-        reply.maybe("systemMessage", answer.message.as_deref()).line().into()
+        let own = Object::new()
+            .maybe("tool_input", answer.rewrite.clone())
+            .maybe("additionalContext", answer.context.as_deref());
+        let reply =
+            common::decision("deny", &answer.decision).maybe("hookSpecificOutput", own.non_empty());
+        reply
+            .maybe("systemMessage", answer.message.as_deref())
+            .line()
+            .into()
     }
 
     /// With nothing on stdout, the host takes stderr for the reply.
@@ -57,7 +77,9 @@ impl Wire for Adapter {
 
 /// Headless, the context from session start is put in front of the user's first prompt.
 fn without_hook_context(prompt: String) -> String {
-    let own = prompt.strip_prefix("<hook_context>").and_then(|rest| rest.split_once("</hook_context>\n\n"));
+    let own = prompt
+        .strip_prefix("<hook_context>")
+        .and_then(|rest| rest.split_once("</hook_context>\n\n"));
     own.map(|(_, own)| own.to_owned()).unwrap_or(prompt)
 }
 
@@ -67,7 +89,9 @@ fn call(payload: Json<'_>) -> Call {
         let content = response.get("llmContent").unwrap_or(response).keep();
         call.error = match response.get("error") {
             Some(error) => Some(error.text("message").unwrap_or_else(|| error.keep())),
-            None => (call.tool == Tool::Bash && exited_badly(content.text())).then(|| content.clone()),
+            None => {
+                (call.tool == Tool::Bash && exited_badly(content.text())).then(|| content.clone())
+            }
         };
         call.output = Some(content);
     }
@@ -76,16 +100,29 @@ fn call(payload: Json<'_>) -> Call {
 
 /// A shell result ends with lines about the process, and has an exit code only if it is not zero.
 fn exited_badly(result: &str) -> bool {
-    const AFTER_THE_CODE: [&str; 4] = ["</untrusted_context>", "Process Group PGID: ", "Background PIDs: ", "Signal: "];
-    let last = result.lines().rev().find(|line| !AFTER_THE_CODE.iter().any(|start| line.starts_with(start)));
-    last.and_then(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok()).is_some_and(|code| code != 0)
+    const AFTER_THE_CODE: [&str; 4] = [
+        "</untrusted_context>",
+        "Process Group PGID: ",
+        "Background PIDs: ",
+        "Signal: ",
+    ];
+    let last = result
+        .lines()
+        .rev()
+        .find(|line| !AFTER_THE_CODE.iter().any(|start| line.starts_with(start)));
+    last.and_then(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok())
+        .is_some_and(|code| code != 0)
 }
 
 fn classify(call: Call, payload: Json<'_>) -> Call {
     let context = payload.get("mcp_context");
     if let Some(tool) = context.and_then(|context| context.string("tool_name")) {
         let server = context.and_then(|context| context.string("server_name"));
-        return Call { mcp: vec![McpName { server, tool }], ..call }.of(Tool::Mcp);
+        return Call {
+            mcp: vec![McpName { server, tool }],
+            ..call
+        }
+        .of(Tool::Mcp);
     }
     match call.name.as_str() {
         "run_shell_command" => call.shell(None),
@@ -99,7 +136,11 @@ fn classify(call: Call, payload: Json<'_>) -> Call {
         "google_web_search" => call.of(Tool::WebSearch),
         "invoke_agent" => call.of(Tool::Agent),
         name => match name.strip_prefix("mcp_") {
-            Some(joined) => Call { mcp: McpName::splits(joined, "_"), ..call }.of(Tool::Mcp),
+            Some(joined) => Call {
+                mcp: McpName::splits(joined, "_"),
+                ..call
+            }
+            .of(Tool::Mcp),
             None => call,
         },
     }
