@@ -8,6 +8,8 @@ pub trait OneHost {
 }
 
 /// One host's type, such as [`Claude`](crate::hosts::Claude), or a tuple of up to twelve.
+///
+/// Only this crate implements it. The undocumented traits in its bounds are not part of the API.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of hosts",
     label = "expected a host's type or a tuple of them, from `agent_hooks::hosts`"

@@ -77,18 +77,23 @@ pub use handler::Hooks;
 pub use host_set::HostSet;
 pub use reply::{AskFallback, ReplyFor, verb};
 pub use run::{Options, Output, run};
+/// The JSON library whose `Value` this crate uses, so that yours need not depend on it.
+#[doc(no_inline)]
 pub use serde_json;
 
 /// What a hook crate needs: `use agent_hooks::prelude::*;`.
 ///
 /// `Reply` is not here, because [`hooks_main!`] defines it for your hosts. Other modules of your
 /// crate add `use crate::Reply;`.
+///
+/// New hosts and events will be added. Your own items and your imports by name take precedence.
 pub mod prelude {
     pub use crate::hosts::*;
     pub use crate::{
-        EditKind, Event, Host, Native, Notification, PermissionRequest, PostCompact, PostToolUse,
-        PostToolUseFailure, PreCompact, PreToolUse, SessionEnd, SessionStart, Stop, SubagentStart,
-        SubagentStop, Tool, ToolCall, UserPromptSubmit, hook, hooks_library, hooks_main,
+        CompactTrigger, EditKind, Event, Host, Native, Notification, PermissionRequest,
+        PostCompact, PostToolUse, PostToolUseFailure, PreCompact, PreToolUse, SessionEnd,
+        SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall,
+        UserPromptSubmit, hook, hooks_library, hooks_main,
     };
     pub use serde_json::json;
 }

@@ -31,6 +31,9 @@ impl<E, H> ReplyFor<E, H> {
     }
 
     /// No opinion: the host goes on as if there were no hook. This grants no permission.
+    ///
+    /// It is also where a reply that is only text starts: `Reply::pass().context("..")`.
+    #[doc(alias = "allow")]
     pub fn pass() -> Self {
         Self::new(Decision::Pass)
     }
@@ -62,6 +65,20 @@ impl<E, H> ReplyFor<E, H> {
     }
 
     /// Lets the call run without the host's permission prompt.
+    ///
+    /// To approve a shell line by its program, start from `commands().plain()`: a list of programs
+    /// hides their folders, variables and redirections.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex]);
+    /// #[hook(PermissionRequest, tool = "Bash")]
+    /// fn tests_need_no_prompt(call: &PermissionRequest) -> Option<Reply<PermissionRequest>> {
+    ///     (call.command()? == "cargo test").then(Reply::approve)
+    /// }
+    /// # fn main() {}
+    /// ```
+    #[doc(alias = "allow")]
     pub fn approve() -> Self
     where
         H: Supports<E, verb::Approve>,
@@ -73,6 +90,17 @@ impl<E, H> ReplyFor<E, H> {
     ///
     /// After `max_keep_working` times in a row (see [`hooks_main!`](crate::hooks_main)), the agent
     /// may stop and the user is told.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex]);
+    /// #[hook(Stop)]
+    /// fn no_leftovers(stop: &Stop) -> Option<Reply<Stop>> {
+    ///     let is_left = stop.project_root().join("scratch.txt").exists();
+    ///     is_left.then(|| Reply::keep_working("Delete scratch.txt"))
+    /// }
+    /// # fn main() {}
+    /// ```
     pub fn keep_working(reason: impl Into<String>) -> Self
     where
         H: Supports<E, verb::KeepWorking>,
@@ -97,6 +125,18 @@ impl<E, H> ReplyFor<E, H> {
     /// Replaces all the arguments of a call, under the host's own keys.
     ///
     /// Start from [`input`](crate::ToolCall::input). This is no approval either.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex]);
+    /// #[hook(PreToolUse, tool = "mcp__github__create_pull_request")]
+    /// fn only_drafts(call: &PreToolUse) -> Reply<PreToolUse> {
+    ///     let mut input = call.input().clone();
+    ///     input["draft"] = json!(true);
+    ///     Reply::rewrite_input(input)
+    /// }
+    /// # fn main() {}
+    /// ```
     pub fn rewrite_input(input: impl Into<Value>) -> Self
     where
         H: Supports<E, verb::RewriteInput>,
@@ -138,6 +178,20 @@ impl<E, H> ReplyFor<E, H> {
     /// The same reply for some of its hosts, so that a handler for those can reuse a helper.
     ///
     /// The compiler infers both type parameters.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex]);
+    /// fn frozen() -> Reply<PreToolUse> {
+    ///     Reply::deny("Releases are frozen")
+    /// }
+    ///
+    /// #[hook(PreToolUse, tool = "WebFetch", hosts = [claude])]
+    /// fn offline(_: &PreToolUse) -> Reply<PreToolUse, Claude> {
+    ///     frozen().narrow()
+    /// }
+    /// # fn main() {}
+    /// ```
     pub fn narrow<Fewer: HostSet, Proof>(self) -> ReplyFor<E, Fewer>
     where
         H: HostSet<List: Covers<Fewer::List, Proof>>,
@@ -150,6 +204,17 @@ impl<H> ReplyFor<Native, H> {
     /// Sends this JSON to the host, unchecked. A JSON string is sent as plain text.
     ///
     /// Objects from several handlers are merged. Two values for one key are a failure.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [cursor]);
+    /// #[hook(Native, name = "beforeTabFileRead")]
+    /// fn keep_tab_out(event: &Native) -> Option<Reply<Native>> {
+    ///     let path = event.raw()["file_path"].as_str()?;
+    ///     path.ends_with(".env").then(|| Reply::raw(json!({ "permission": "deny" })))
+    /// }
+    /// # fn main() {}
+    /// ```
     pub fn raw(json: impl Into<Value>) -> Self {
         Self::new(Answer {
             raw: Some(json.into()).filter(|json| !json.is_null()),

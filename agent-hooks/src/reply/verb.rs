@@ -14,7 +14,7 @@
 
 /// Every host in `Self` honours the verb `V` in a reply to the event `E`.
 ///
-/// It is implemented from the hosts' capability tables.
+/// Only this crate implements it, from the hosts' capability tables.
 pub trait Supports<E, V>: crate::host_set::HostSet {}
 
 /// Calls `$then!` with the arguments given and every verb: its type, its method, and the compile

@@ -100,7 +100,7 @@ impl Fitter<'_> {
             .ask_option
             .filter(|_| self.row.event == Kind::PreToolUse);
         let hint = option.map_or_else(
-            || "limit `hosts` to those that can ask".to_owned(),
+            || "to be rid of this warning, use `Reply::deny` there".to_owned(),
             |option| format!("see `{option}`"),
         );
         match self
