@@ -1,12 +1,12 @@
 //! The command line of the commands.
 
 use super::Result;
-use super::commands::{doctor, install, list, rule, status, trial};
+use super::commands::{doctor, install, list, rule, status, trial, uninstall};
 use super::launch::build;
 use super::terminal::say;
 use crate::adapter::Profile;
 use crate::handler::Hooks;
-use crate::hosts::{IDS, registry};
+use crate::hosts::{ALL, IDS, registry};
 use lexopt::{Arg, ValueExt};
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -30,13 +30,9 @@ const COMMANDS: &[Command] = &[
             "no-required",
             "no-build",
         ],
-        install::install,
+        install::run,
     ),
-    Command::new(
-        "uninstall",
-        &["global", "host", "dry-run"],
-        install::uninstall,
-    ),
+    Command::new("uninstall", &["global", "host", "dry-run"], uninstall::run),
     Command::new("status", &["global", "host", "json"], status::run),
     Command::new("doctor", &["global", "host"], doctor::run),
     Command::new("list", &["host", "json"], list::run),
@@ -68,6 +64,11 @@ pub(super) struct Flags {
 impl Flags {
     pub(super) fn has(&self, switch: &str) -> bool {
         self.switches.contains(&switch)
+    }
+
+    /// The hosts that the command is about, targeted or not.
+    pub(super) fn chosen(&self) -> impl Iterator<Item = &'static Profile> {
+        ALL.iter().copied().filter(|profile| self.includes(profile))
     }
 
     pub(super) fn includes(&self, profile: &Profile) -> bool {

@@ -24,6 +24,12 @@ pub(super) fn note(text: &str) {
     }
 }
 
+pub(super) fn warn(warnings: &[String]) {
+    for warning in warnings {
+        note(&format!("warning: {warning}"));
+    }
+}
+
 pub(super) fn finish(result: Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
         note(&format!("error: {error}"));

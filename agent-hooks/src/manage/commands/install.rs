@@ -1,34 +1,27 @@
-//! `install` and `uninstall`.
+//! `install`.
 
+use super::list;
 use super::plan::Plan;
-use super::{list, rule};
 use crate::adapter::{Profile, Scope};
 use crate::event::Kind;
 use crate::handler::Hooks;
-use crate::hosts::ALL;
 use crate::json::JsonFile;
 use crate::manage::Result;
 use crate::manage::cli::Flags;
 use crate::manage::launch::build;
 use crate::manage::site::Site;
-use crate::manage::terminal::{Cell, Tone, note, say, table};
+use crate::manage::terminal::{Cell, Tone, say, table, warn};
 use crate::wiring::FOLDER;
 use std::process::{Command, ExitCode};
-use std::{fs, io};
 
-fn chosen(flags: &Flags) -> impl Iterator<Item = &'static Profile> {
-    ALL.iter()
-        .copied()
-        .filter(|profile| flags.includes(profile))
-}
-
-pub(in crate::manage) fn install(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if hooks.select(|_| true).is_empty() {
         return Err("there are no handlers to install; add a `#[hook]` function, or list its library in `hooks_main!(include = [..])`".to_owned());
     }
     let site = Site::open(hooks, flags)?;
     let mut plan = Plan::new(&site)?;
-    chosen(flags)
+    flags
+        .chosen()
         .try_for_each(|profile| plan.wire(profile))
         .map_err(|cause| format!("{cause}\nNothing was changed."))?;
     plan.launchers(true)?;
@@ -36,7 +29,7 @@ pub(in crate::manage) fn install(hooks: &Hooks, flags: &Flags) -> Result<ExitCod
         return check(&site, &plan);
     }
     if flags.has("dry-run") {
-        return Ok(preview(&plan));
+        return Ok(plan.preview());
     }
     if !flags.has("no-build") {
         build::build(&site)?;
@@ -147,12 +140,6 @@ fn cautions(site: &Site<'_>, profile: &'static Profile) -> Vec<String> {
     cautions
 }
 
-fn warn(warnings: &[String]) {
-    for warning in warnings {
-        note(&format!("warning: {warning}"));
-    }
-}
-
 fn check(site: &Site<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
     let drifted = plan.changes.names();
     if drifted.is_empty() {
@@ -165,55 +152,4 @@ fn check(site: &Site<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
         drifted.join(", "),
         site.invocation("install")
     ))
-}
-
-pub(super) fn preview(plan: &Plan<'_>) -> ExitCode {
-    plan.changes.print_diff();
-    if plan.changes.names().is_empty() {
-        say!("Nothing would change.");
-    }
-    warn(&plan.warnings);
-    ExitCode::SUCCESS
-}
-
-/// Writes the plan, and says which files changed.
-pub(super) fn carry_out(plan: Plan<'_>) -> Result<ExitCode> {
-    let names = plan.changes.names();
-    plan.changes.apply()?;
-    if names.is_empty() {
-        say!("Nothing to change.");
-    }
-    table(
-        &names
-            .into_iter()
-            .map(|name| [Cell("changed".to_owned(), Some(Tone::Good)), name.into()])
-            .collect::<Vec<_>>(),
-    );
-    warn(&plan.warnings);
-    Ok(ExitCode::SUCCESS)
-}
-
-pub(in crate::manage) fn uninstall(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
-    let site = Site::open(hooks, flags)?;
-    let mut plan = Plan::new(&site)?;
-    for profile in chosen(flags) {
-        plan.unwire(profile)
-            .map_err(|cause| format!("{cause}\nNothing was changed."))?;
-        rule::remove_all(&site, &mut plan, profile);
-    }
-    let is_last = !ALL.iter().any(|profile| plan.leaves_entries(profile));
-    if is_last {
-        plan.launchers(false)?;
-    }
-    if flags.has("dry-run") {
-        return Ok(preview(&plan));
-    }
-    match is_last.then(|| fs::remove_dir_all(site.home.local())) {
-        Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => plan.warnings.push(format!(
-            "{} remains: {error}",
-            site.show(&site.home.local())
-        )),
-        _ => {}
-    }
-    carry_out(plan)
 }

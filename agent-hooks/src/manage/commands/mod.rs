@@ -10,3 +10,4 @@ pub(super) mod rule;
 pub(super) mod session;
 pub(super) mod status;
 pub(super) mod trial;
+pub(super) mod uninstall;

@@ -7,8 +7,10 @@ use crate::manage::edit::Changes;
 use crate::manage::edit::entries::{self, Wanted};
 use crate::manage::launch::scripts;
 use crate::manage::site::Site;
+use crate::manage::terminal::{Cell, Tone, say, table, warn};
 use crate::wiring::FOLDER;
 use std::path::Path;
+use std::process::ExitCode;
 
 pub(super) struct Plan<'a> {
     site: &'a Site<'a>,
@@ -47,6 +49,28 @@ impl<'a> Plan<'a> {
         scripts::files(self.site)
             .into_iter()
             .try_for_each(|(path, text)| self.changes.set(&path, keep.then_some(text)))
+    }
+
+    pub(super) fn preview(&self) -> ExitCode {
+        self.changes.print_diff();
+        if self.changes.names().is_empty() {
+            say!("Nothing would change.");
+        }
+        warn(&self.warnings);
+        ExitCode::SUCCESS
+    }
+
+    /// Writes the changes, and says which files they were to.
+    pub(super) fn carry_out(self) -> Result<ExitCode> {
+        let row = |name: String| [Cell("changed".to_owned(), Some(Tone::Good)), name.into()];
+        let rows: Vec<_> = self.changes.names().into_iter().map(row).collect();
+        self.changes.apply()?;
+        if rows.is_empty() {
+            say!("Nothing to change.");
+        }
+        table(&rows);
+        warn(&self.warnings);
+        Ok(ExitCode::SUCCESS)
     }
 
     /// Whether the changes so far leave an entry of ours in this host's config.

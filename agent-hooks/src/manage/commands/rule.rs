@@ -1,6 +1,5 @@
 //! `rule list`, `rule add` and `rule remove`.
 
-use super::install::{carry_out, preview};
 use super::plan::Plan;
 use crate::adapter::{Profile, RuleHome, Scope};
 use crate::handler::{Hooks, RULES, Rule};
@@ -77,9 +76,9 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         }
     }
     if flags.has("dry-run") {
-        Ok(preview(&plan))
+        Ok(plan.preview())
     } else {
-        carry_out(plan)
+        plan.carry_out()
     }
 }
 
