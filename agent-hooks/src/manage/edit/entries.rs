@@ -1,6 +1,7 @@
 //! Brings one crate's entries in one config to what is wanted, and touches nothing else.
 
 use super::ledger::Record;
+use super::newline_of;
 use super::splice::Splicer;
 use super::splice::Step::{self, Index, Key};
 use crate::adapter::config::entries;
@@ -12,8 +13,6 @@ use crate::wiring::{Identity, command_of};
 use serde_json::Value;
 
 const HOOKS: &str = "hooks";
-/// Added to a file that has no value, which may end in a comment.
-const NEW_ROOT: &str = "\n{}\n";
 
 pub(in crate::manage) struct Wanted {
     pub(in crate::manage) event: &'static str,
@@ -65,12 +64,7 @@ pub(in crate::manage) fn sync(
     let mut text = text.to_owned();
     if syntax(text.trim_start_matches(BOM))?.0.is_none() {
         record.had_no_value = true;
-        let new_root = if text.is_empty() {
-            NEW_ROOT.trim_start()
-        } else {
-            NEW_ROOT
-        };
-        text.push_str(new_root);
+        text += &new_root(&text);
     }
     let mut editor = Editor {
         splicer: Splicer::new(text),
@@ -85,6 +79,15 @@ pub(in crate::manage) fn sync(
     }
     editor.tidy();
     Ok((editor.splicer.text, editor.shifted))
+}
+
+/// What a file with no value gets, after the comment that it may end in.
+fn new_root(text: &str) -> String {
+    let newline = newline_of(text);
+    format!(
+        "{}{{}}{newline}",
+        if text.is_empty() { "" } else { newline }
+    )
 }
 
 fn check_shape(text: &str, config: &Value, wanted: &[Wanted]) -> Result<()> {
@@ -259,12 +262,13 @@ impl Editor<'_> {
         }
         if self.record.had_no_value && self.splicer.blank(&[]).is_some() {
             self.splicer.set_blank(&[], "");
-            let text = self.splicer.text.replace("{}\r\n", "{}\n");
-            self.splicer.text = text
-                .strip_suffix(NEW_ROOT)
-                .or_else(|| text.strip_suffix(NEW_ROOT.trim_start()))
-                .unwrap_or(&self.splicer.text)
-                .to_owned();
+            let text = &self.splicer.text;
+            let mut before = ["\r\n{}\r\n", "\n{}\n", "{}\n"]
+                .iter()
+                .filter_map(|root| text.strip_suffix(root));
+            if let Some(before) = before.next() {
+                self.splicer.text = before.to_owned();
+            }
         } else {
             self.give_back(&[]);
         }

@@ -3,8 +3,15 @@
 mod changes;
 pub(super) mod entries;
 mod ledger;
+#[cfg(test)]
+mod round_trips;
 pub(super) mod rule_text;
 mod splice;
 
 pub(super) use changes::Changes;
 pub(super) use splice::pretty;
+
+/// What new lines in `text` should end with.
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

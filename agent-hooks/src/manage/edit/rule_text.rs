@@ -2,6 +2,7 @@
 //!
 //! The opening mark has a digest of the text, which shows whether somebody has edited it since.
 
+use super::newline_of;
 use crate::words::digest;
 use std::ops::Range;
 
@@ -68,7 +69,7 @@ impl Block<'_> {
 
     /// `file` with the block in place of `old`, or at its end.
     pub(in crate::manage) fn put(&self, file: &str, old: Option<&Found>, text: &str) -> String {
-        let newline = if file.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = newline_of(file);
         let block = format!(
             "{}{} -->\n{text}\n{}\n",
             self.opening(),

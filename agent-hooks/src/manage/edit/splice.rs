@@ -2,11 +2,15 @@
 //!
 //! [`Splicer::remove`] is the exact inverse of [`Splicer::append`] on a container that had children.
 
+use super::newline_of;
 use crate::json::file::{BOM, syntax};
 use crate::json::{Node, Object};
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use std::ops::Range;
+
+/// Either one ends a `//` comment.
+const BREAKS: [char; 2] = ['\n', '\r'];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step<'a> {
@@ -31,7 +35,7 @@ struct Container {
 
 impl Splicer {
     pub(super) fn new(text: String) -> Self {
-        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let newline = newline_of(&text);
         let mut splicer = Self {
             text,
             newline,
@@ -40,7 +44,7 @@ impl Splicer {
         let root = splicer.container(&[]);
         if let Some((_, first)) = root.children.first() {
             let indent = splicer.indent_at(first.start);
-            if !splicer.text[root.inner].contains('\n') {
+            if !splicer.text[root.inner].contains(BREAKS) {
                 splicer.unit = None;
             } else if !indent.is_empty() {
                 splicer.unit = Some(indent.to_owned());
@@ -89,7 +93,7 @@ impl Splicer {
 
     /// The white space that the line of `at` starts with.
     fn indent_at(&self, at: usize) -> &str {
-        let line = &self.text[self.text[..at].rfind('\n').map_or(0, |found| found + 1)..at];
+        let line = &self.text[self.text[..at].rfind(BREAKS).map_or(0, |found| found + 1)..at];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
@@ -112,15 +116,15 @@ impl Splicer {
         let layout = self
             .unit
             .as_deref()
-            .filter(|_| is_blank || inside.contains('\n'))
+            .filter(|_| is_blank || inside.contains(BREAKS))
             .map(|unit| match &last {
-                Some(last) if self.text[inner.start..last.start].contains('\n') => {
+                Some(last) if self.text[inner.start..last.start].contains(BREAKS) => {
                     (self.indent_at(last.start).to_owned(), unit)
                 }
                 _ => (format!("{outer}{unit}"), unit),
             });
         // A comment on a line of its own may end the file's only line.
-        let must_break = layout.is_none() && inside.contains('\n');
+        let must_break = layout.is_none() && inside.contains(BREAKS);
         let (lead, colon, value) = match &layout {
             Some((indent, unit)) => (
                 format!("{}{indent}", self.newline),
@@ -157,7 +161,7 @@ impl Splicer {
         let new = match self
             .unit
             .as_deref()
-            .filter(|_| self.text[old.clone()].contains('\n'))
+            .filter(|_| self.text[old.clone()].contains(BREAKS))
         {
             Some(unit) => render(node, self.indent_at(old.start), unit, self.newline),
             None => node.to_string(),
@@ -185,10 +189,14 @@ impl Splicer {
             self.text.remove(self.comma_after(gone.end));
         }
         // What follows on the child's line must not end up inside a comment on the line before.
-        let after_comment =
-            self.text[previous_end.unwrap_or(inner.start)..gone.start].contains("//");
+        let after_comment = self
+            .trivia(previous_end.unwrap_or(inner.start))
+            .take_while(|(at, _)| *at < gone.start)
+            .filter(|(_, piece)| !piece.trim().is_empty())
+            .last()
+            .is_some_and(|(_, piece)| piece.starts_with("//"));
         let line_goes_on = self.text[gone.end..]
-            .lines()
+            .split(BREAKS)
             .next()
             .is_some_and(|rest| !rest.trim().is_empty());
         let start = if after_comment && line_goes_on {
@@ -202,25 +210,24 @@ impl Splicer {
         }
     }
 
-    fn comma_after(&self, mut at: usize) -> usize {
-        loop {
+    fn comma_after(&self, at: usize) -> usize {
+        let comma = self.trivia(at).find(|(_, piece)| *piece == ",");
+        comma.expect("children have commas between them").0
+    }
+
+    /// Each comment and each other character from `at` on, with its place. It knows no strings, so
+    /// it is right only as far as the next child.
+    fn trivia(&self, mut at: usize) -> impl Iterator<Item = (usize, &str)> {
+        std::iter::from_fn(move || {
             let rest = &self.text[at..];
-            let past = |end: &str| {
-                rest[2..]
-                    .find(end)
-                    .map_or(rest.len(), |found| found + 2 + end.len())
+            let length = match rest.as_bytes() {
+                [b'/', b'/', ..] => rest.find(BREAKS)?,
+                [b'/', b'*', ..] => rest[2..].find("*/")? + "/**/".len(),
+                _ => rest.chars().next()?.len_utf8(),
             };
-            at += match rest.as_bytes() {
-                [b',', ..] => return at,
-                [b'/', b'/', ..] => past("\n"),
-                [b'/', b'*', ..] => past("*/"),
-                _ => rest
-                    .chars()
-                    .next()
-                    .expect("children have commas between them")
-                    .len_utf8(),
-            };
-        }
+            at += length;
+            Some((at - length, &rest[..length]))
+        })
     }
 }
 

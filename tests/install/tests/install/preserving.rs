@@ -11,6 +11,7 @@ const SHAPES: &[&str] = &[
     "",
     " \n",
     "// nothing yet",
+    "// nothing yet: {}\r\n",
     "{}",
     "{ }\n",
     "{\n}\n",
