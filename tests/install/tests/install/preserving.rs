@@ -196,7 +196,12 @@ fn modes_and_links_survive() {
 
 #[test]
 fn one_bad_file_stops_all_and_is_named_with_its_line() {
-    let cases: [(&[u8], &str); 5] = [
+    let cases: [(&[u8], &str); 7] = [
+        (
+            b"{\n\"a\": \"two\nlines\"}",
+            "line 2: U+000A must be escaped",
+        ),
+        (b"{\n\xc2\xa0\"a\": 1}", "line 2: U+00A0"),
         (b"{\n  \"a\": 1,\n  \"b\" 2\n}", "line 3"),
         (b"{\n  \"a\": 1,\n}", "railing comma"),
         (b"[]", "not a JSON object"),
