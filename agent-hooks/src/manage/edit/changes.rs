@@ -251,16 +251,18 @@ impl<'a> Changes<'a> {
 /// Writing there keeps a link a link, even one whose target does not exist yet.
 fn follow_links(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        match (fs::canonicalize(&path), fs::read_link(&path)) {
-            (Ok(real), _) => return real,
-            (_, Ok(target)) => path = path.with_file_name("").join(target),
-            _ => break,
-        }
+    follow(path, MOST_LINKS)
+}
+
+/// Gives up on a loop, which the read of that path then reports.
+fn follow(path: &Path, links_left: usize) -> PathBuf {
+    if let Ok(real) = fs::canonicalize(path) {
+        return real;
     }
-    match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) => follow_links(parent).join(name),
-        _ => path,
+    match (fs::read_link(path), path.parent(), path.file_name()) {
+        _ if links_left == 0 => path.to_owned(),
+        (Ok(target), Some(parent), _) => follow(&parent.join(target), links_left - 1),
+        (_, Some(parent), Some(name)) => follow(parent, links_left).join(name),
+        _ => path.to_owned(),
     }
 }

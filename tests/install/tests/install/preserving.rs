@@ -220,3 +220,23 @@ fn one_bad_file_stops_all_and_is_named_with_its_line() {
         assert_eq!(project.snapshot(), before);
     }
 }
+
+#[test]
+fn a_config_that_cannot_be_read_stops_all() {
+    let obstacles: [fn(&Project); 4] = [
+        |project| symlink(".gemini/inner", project.path(".gemini")).unwrap(),
+        |project| symlink(".gemini", project.path(".gemini")).unwrap(),
+        |project| project.write(".gemini", ""),
+        |project| project.write(".gemini/settings.json/inner", ""),
+    ];
+    for obstacle in obstacles {
+        let project = Project::new();
+        obstacle(&project);
+        let before = project.snapshot();
+        project
+            .team("install")
+            .exits(1)
+            .says(".gemini/settings.json: ");
+        assert_eq!(project.snapshot(), before);
+    }
+}
