@@ -7,6 +7,7 @@ use crate::hosts::ALL;
 use crate::manage::Result;
 use crate::manage::cli::Flags;
 use crate::manage::site::Site;
+use crate::manage::terminal::warn;
 use std::process::ExitCode;
 use std::{fs, io};
 
@@ -25,12 +26,25 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if flags.has("dry-run") {
         return Ok(plan.preview());
     }
-    match is_last.then(|| fs::remove_dir_all(site.home.local())) {
-        Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => plan.warnings.push(format!(
-            "{} remains: {error}",
-            site.show(&site.home.local())
-        )),
-        _ => {}
+    let code = plan.carry_out()?;
+    // Last, so that entries which could not be removed still have their binary.
+    if is_last {
+        remove_build(&site);
     }
-    plan.carry_out()
+    Ok(code)
+}
+
+fn remove_build(site: &Site<'_>) {
+    let local = site.home.local();
+    match fs::remove_dir_all(&local) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            warn(&[format!("{} remains: {error}", site.show(&local))]);
+        }
+        // The crate's folder, and that of all crates, unless something is left in them.
+        _ => local
+            .ancestors()
+            .skip(1)
+            .take(2)
+            .for_each(|folder| drop(fs::remove_dir(folder))),
+    }
 }

@@ -199,27 +199,10 @@ impl<'a> Changes<'a> {
         }
         self.set(&self.ledger_path(), self.ledger.text())?;
 
-        let failed =
-            |file: &File, error: io::Error| format!("{}: {error}", self.site.show(&file.path));
-        let mut staged = Vec::new();
-        for file in self.changed() {
-            let stage = |text: &String| {
-                fs::create_dir_all(file.real.parent().unwrap_or(&file.real))?;
-                Staged::new(&file.real, text.as_bytes(), None)
-            };
-            staged.push((
-                file,
-                file.after
-                    .as_ref()
-                    .map(stage)
-                    .transpose()
-                    .map_err(|error| failed(file, error))?,
-            ));
-        }
-        for (file, staged) in staged {
-            staged
-                .map_or_else(|| fs::remove_file(&file.real), Staged::commit)
-                .map_err(|error| failed(file, error))?;
+        let mut new_folders = Vec::new();
+        let written = self.write(&mut new_folders);
+        if written.is_err() {
+            emptied = new_folders;
         }
         // A folder that has something in it stays.
         for folder in emptied
@@ -228,7 +211,28 @@ impl<'a> Changes<'a> {
         {
             let _ = fs::remove_dir(folder);
         }
-        Ok(())
+        written
+    }
+
+    /// Lists the folders that it makes, each before its parent.
+    fn write(&self, new_folders: &mut Vec<PathBuf>) -> Result<()> {
+        let failed = |file: &File, error| format!("{}: {error}", self.site.show(&file.path));
+        let mut staged = Vec::new();
+        for file in self.changed() {
+            let stage = |text: &String| {
+                let folder = file.real.parent().unwrap_or(&file.real);
+                let absent = folder.ancestors().take_while(|folder| !folder.exists());
+                new_folders.splice(..0, absent.map(Path::to_owned));
+                fs::create_dir_all(folder)?;
+                Staged::new(&file.real, text.as_bytes(), None)
+            };
+            let new = file.after.as_ref().map(stage).transpose();
+            staged.push((file, new.map_err(|error| failed(file, error))?));
+        }
+        staged.into_iter().try_for_each(|(file, new)| {
+            new.map_or_else(|| fs::remove_file(&file.real), Staged::commit)
+                .map_err(|error| failed(file, error))
+        })
     }
 
     fn is_emptied(&self, folder: &Path, emptied: &[PathBuf]) -> bool {

@@ -240,3 +240,18 @@ fn a_config_that_cannot_be_read_stops_all() {
         assert_eq!(project.snapshot(), before);
     }
 }
+
+#[test]
+fn a_write_that_fails_leaves_nothing_behind() {
+    let project = Project::new();
+    // No folder can have so long a name, whoever runs the test.
+    let target = format!("~/absent/{}/settings.json", "n".repeat(300));
+    fs::create_dir(project.path(".gemini")).unwrap();
+    symlink(project.path(&target), project.path(".gemini/settings.json")).unwrap();
+    let before = project.snapshot();
+    project
+        .team("install --no-build")
+        .exits(1)
+        .says(".gemini/settings.json: ");
+    assert_eq!(project.snapshot(), before);
+}
