@@ -1,6 +1,7 @@
 //! A set of changes to files, worked out in memory and then written together.
 
 use super::ledger::{self, Ledger, Record};
+use super::newline_of;
 use crate::files::Staged;
 use crate::manage::Result;
 use crate::manage::site::Site;
@@ -197,7 +198,13 @@ impl<'a> Changes<'a> {
                 emptied.push(folder);
             }
         }
-        self.set(&self.ledger_path(), self.ledger.text())?;
+        // Git may have checked it out with other line ends.
+        let path = self.ledger_path();
+        let newline = newline_of(&self.read(&path)?.unwrap_or_default());
+        self.set(
+            &path,
+            self.ledger.text().map(|text| text.replace('\n', newline)),
+        )?;
 
         let mut new_folders = Vec::new();
         let written = self.write(&mut new_folders);

@@ -42,6 +42,8 @@ impl Ledger {
                 .into_iter()
                 .flatten()
                 .filter_map(|(key, blank)| Some((key.clone(), text_of(blank)?)))
+                // These go into a config as they are.
+                .filter(|(_, blank)| blank.trim_ascii().is_empty())
                 .collect(),
         };
         let stored = read_versioned(text)?;

@@ -255,3 +255,17 @@ fn a_write_that_fails_leaves_nothing_behind() {
         .says(".gemini/settings.json: ");
     assert_eq!(project.snapshot(), before);
 }
+
+#[test]
+fn the_ledger_keeps_its_line_ends_and_can_put_back_only_white_space() {
+    const LEDGER: &str = ".agent-hooks/added.json";
+    let project = with_shape("{ }");
+    project.team("install --no-build").exits(0);
+    project.write(LEDGER, project.read(LEDGER).replace('\n', "\r\n"));
+    let before = project.snapshot();
+    project.team("install --no-build").exits(0);
+    assert_eq!(project.snapshot(), before);
+    project.write(LEDGER, project.read(LEDGER).replace("\" \"", "\"?\""));
+    project.team("uninstall").exits(0);
+    assert_eq!(project.json(".claude/settings.json"), json!({}));
+}
