@@ -1,5 +1,5 @@
 # Starts the hooks of `@NAME@`, and builds them when they are missing or a session starts.
-# `install` writes this file, and overwrites edits. Its arguments: --host ID --event NAME
+# `install` writes this file, and overwrites edits. Its arguments: --host ID --event NAME, or --build
 if (-not $hooks_dir) { $hooks_dir = $PSScriptRoot }
 $here = [IO.Path]::GetFullPath("$hooks_dir/local")
 $on_windows = [IO.Path]::DirectorySeparatorChar -eq '\'
@@ -14,6 +14,11 @@ switch ($call) {
 }
 
 function Has($name) { [IO.File]::Exists("$here/$name") }
+
+function New-Local {
+  $null = [IO.Directory]::CreateDirectory($here)
+  if (-not (Has .gitignore)) { [IO.File]::WriteAllText("$here/.gitignore", "*`n") }
+}
 
 # The binary gets the host's own streams, so that PowerShell recodes nothing.
 function Invoke-Built {
@@ -31,6 +36,8 @@ $cargo = @(Get-Command cargo, "$cargo_home/bin/cargo" -CommandType Application -
 
 # The build has a target folder of its own, so no other build can change what it publishes.
 if ($words -eq '--build') {
+  New-Local
+  try { [IO.File]::WriteAllText("$here/lock", $PID) } catch { $null = $_ }
   try {
     Set-Location -LiteralPath "$here/../../../$sources" -ErrorAction Stop
     $env:CARGO_BUILD_BUILD_DIR = "$here/target"
@@ -39,8 +46,11 @@ if ($words -eq '--build') {
   } catch { $log = "$_" }
   [IO.File]::WriteAllLines("$here/build.log", [string[]]@($log))
   if (-not $is_built) { [IO.File]::Copy("$here/build.log", "$here/failed", $true) }
-  [IO.File]::Delete("$here/lock")
-  exit 0
+  # On Windows this fails while a call is reading the lock, which is dead in a moment anyway.
+  try { [IO.File]::Delete("$here/lock") } catch { $null = $_ }
+  if ($is_built) { exit 0 }
+  [Console]::Error.WriteLine($log -join "`n")
+  exit 1
 }
 
 # Answers without the binary: pass, tell or deny, and why.
@@ -53,24 +63,23 @@ function Send-Answer($kind, $why) {
   }
 }
 
-# The lock holds the builder's process id, and is empty for a moment at first.
+# The lock holds the builder's process id, and is empty for a moment at first. It also expires,
+# because after a restart that id may be another program's.
 function Test-Building {
   try { $builder = [IO.File]::ReadAllText("$here/lock").Trim() } catch { return (Has lock) }
-  -not $builder -or (Get-Process -Id $builder -ErrorAction Ignore)
-}
-
-function New-Local {
-  $null = [IO.Directory]::CreateDirectory($here)
-  if (-not (Has .gitignore)) { [IO.File]::WriteAllText("$here/.gitignore", "*`n") }
+  $age = ([DateTime]::UtcNow - [IO.File]::GetLastWriteTimeUtc("$here/lock")).TotalMinutes
+  if (-not $builder) { return $age -lt 1 }
+  $age -lt 30 -and ($builder -as [int]) -and (Get-Process -Id $builder -ErrorAction Ignore)
 }
 
 function Start-Build {
   New-Local
-  if (Has lock) {
-    if ((Test-Building) -and [IO.File]::GetLastWriteTime("$here/lock") -gt [DateTime]::Now.AddMinutes(-30)) { return }
-    [IO.File]::Delete("$here/lock")
+  # A dead lock is taken over in place: a call that found none would let its guards lapse. If two
+  # calls do so at once, cargo's own lock lets one of them compile.
+  try { [IO.File]::Open("$here/lock", 'CreateNew').Dispose() } catch {
+    if (Test-Building) { return }
+    [IO.File]::WriteAllText("$here/lock", '')
   }
-  [IO.File]::Open("$here/lock", 'CreateNew').Dispose()
   $env:AGENT_HOOKS_LAUNCHER = [IO.Path]::GetDirectoryName($here)
   $script = '$hooks_dir = $env:AGENT_HOOKS_LAUNCHER; & ([scriptblock]::Create([IO.File]::ReadAllText($hooks_dir + ''/run.ps1''))) --build'
   $start = [Diagnostics.ProcessStartInfo]::new((Get-Process -Id $PID).Path, "-NoProfile -NonInteractive -Command `"$script`"")
@@ -78,7 +87,7 @@ function Start-Build {
   $start.UseShellExecute = $on_windows
   if ($on_windows) { $start.WindowStyle = 'Hidden' }
   else { $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true }
-  [IO.File]::WriteAllText("$here/lock", [Diagnostics.Process]::Start($start).Id)
+  $null = [Diagnostics.Process]::Start($start)
 }
 
 if ($is_off) { Send-Answer pass '' }
@@ -86,7 +95,7 @@ if ($cargo -and $sources -and -not $env:AGENT_HOOKS_NO_BUILD) {
   $is_first = -not [IO.File]::Exists($built) -and -not (Has failed)
   # A rebuild is quick, so a session waits a little for it. A first build is not.
   $waits = if ($is_start -and -not $is_first) { 15 } else { $guard_waits }
-  # It fails if another call took the lock first.
+  # It fails in a folder that cannot be written.
   if ($is_start -or $is_first) { try { Start-Build } catch { $null = $_ } }
   $until = [DateTime]::UtcNow.AddSeconds($waits)
   while ((Test-Building) -and [DateTime]::UtcNow -lt $until) { Start-Sleep -Milliseconds 50 }

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # Starts the hooks of `@NAME@`, and builds them when they are missing or a session starts.
-# `install` writes this file, and overwrites edits. Its arguments: --host ID --event NAME
+# `install` writes this file, and overwrites edits. Its arguments: --host ID --event NAME, or --build
 : "${hooks_dir:=$(dirname "$0")}"
 built=$hooks_dir/local/bin/@NAME@
 case ${AGENT_HOOKS-}:${4-} in
@@ -13,13 +13,17 @@ here=$(CDPATH='' cd "$hooks_dir/" && pwd)/local
 sources=@SOURCES@
 cargo=$(PATH=$PATH:${CARGO_HOME:-${HOME-}/.cargo}/bin command -v cargo)
 
+make_local() { mkdir -p "$here" && echo '*' >"$here/.gitignore"; }
+
 # The build has a target folder of its own, so no other build can change what it publishes.
 if [ "${1-}" = --build ]; then
+  make_local && echo $$ >"$here/lock" || exit
   trap 'rm -f "$here/lock"' EXIT
   (cd "$here/../../../$sources" && CARGO_BUILD_BUILD_DIR=$here/target \
-    "$cargo" run --quiet --release@BIN@ --target-dir "$here/target" -- --publish "$here") >"$here/build.log" 2>&1 ||
-    cp "$here/build.log" "$here/failed"
-  exit
+    "${cargo:-cargo}" run --quiet --release@BIN@ --target-dir "$here/target" -- --publish "$here") >"$here/build.log" 2>&1 && exit
+  cp "$here/build.log" "$here/failed"
+  cat "$here/build.log" >&2
+  exit 1
 fi
 
 call="${2-} ${4-}" is_start='' guard_waits='' is_required=''
@@ -38,22 +42,23 @@ answer() {
   exit 0
 }
 
-# The lock holds the builder's process id, and is empty for a moment at first.
+# The lock holds the builder's process id, and is empty for a moment at first. It also expires,
+# because after a restart that id may be another program's.
 is_building() {
-  builder=$(cat "$here/lock" 2>/dev/null) && { [ -z "$builder" ] || kill -0 "$builder" 2>/dev/null; }
-}
+  builder=$(cat "$here/lock") || return
+  minutes=1
+  [ -z "$builder" ] || { minutes=30 && kill -0 "$builder"; } || return
+  [ -z "$(find "$here/lock" -mmin "+$minutes")" ]
+} 2>/dev/null
 
 start_build() {
-  mkdir -p "$here" && echo '*' >"$here/.gitignore" || return
-  if [ -f "$here/lock" ]; then
-    is_building && [ -z "$(find "$here/lock" -mmin +30)" ] && return
-    rm -f "$here/lock"
-  fi
-  (set -C && : >"$here/lock") || return
+  make_local || return
+  # A dead lock is taken over in place: a call that found none would let its guards lapse. If two
+  # calls do so at once, cargo's own lock lets one of them compile.
+  (set -C && : >"$here/lock") || { ! is_building && printf '' >"$here/lock"; } || return
   # In a session of its own, the build outlives this call and a host that kills it.
   detach=$(command -v setsid) || { detach=nohup; set -m; }
   "$detach" sh "$hooks_dir/run.sh" --build </dev/null >/dev/null 2>&1 &
-  echo $! >"$here/lock"
   set +m
 } 2>/dev/null
 
@@ -64,7 +69,7 @@ if [ -n "$cargo" ] && [ -n "$sources" ] && [ -z "${AGENT_HOOKS_NO_BUILD-}" ]; th
   if [ -n "$is_start" ] && { [ -x "$built" ] || [ -f "$here/failed" ]; }; then waits=15; fi
   if [ -n "$is_start" ] || { [ ! -x "$built" ] && [ ! -f "$here/failed" ]; }; then start_build; fi
   until=$(($(date +%s) + waits))
-  while is_building && [ "$(date +%s)" -lt "$until" ]; do sleep 0.05; done
+  while is_building && [ "$(date +%s)" -lt "$until" ]; do sleep 0.1; done
 fi
 is_building && building=1 || building=''
 [ -x "$built" ] && exec "$built" "$@"
@@ -83,7 +88,7 @@ fi
 [ -z "$is_required" ] || answer deny "Hooks are required, but @NAME@ is off: $cause"
 # The user hears of it when a session starts, or at the first call that finds it so.
 if [ -n "$is_start" ] || [ ! -f "$here/told" ]; then
-  (mkdir -p "$here" && echo '*' >"$here/.gitignore" && [ -z "${AGENT_HOOKS_NO_BUILD-}" ] && : >"$here/told") 2>/dev/null
+  ([ -z "${AGENT_HOOKS_NO_BUILD-}" ] && make_local && : >"$here/told") 2>/dev/null
   answer tell "Hooks are off, as @NAME@ cannot run: $cause"
 fi
 answer pass "Hooks are off, as @NAME@ cannot run: $cause"

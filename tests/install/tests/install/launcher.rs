@@ -1,8 +1,10 @@
 //! Each situation of a team's workflow, under both launchers.
 
+use crate::project::Ran;
 use crate::wired::Moment::{After, Before, Start};
 use crate::wired::{Shell, Wired, source};
-use std::{fs, thread};
+use std::time::{Duration, SystemTime};
+use std::{fs, process, thread};
 
 const MAIN: &str = "our hooks/src/main.rs";
 
@@ -34,6 +36,7 @@ under_both!(
     without_cargo_hooks_are_off,
     a_failed_first_build_blocks_nothing,
     required_denies_instead,
+    a_lock_that_was_left_behind_expires,
     the_way_out_runs_nothing,
 );
 
@@ -162,6 +165,29 @@ fn required_denies_instead(shell: Shell) {
         .assert_passes(Before("ls"), "");
 }
 
+fn a_lock_that_was_left_behind_expires(shell: Shell) {
+    let clone = unbuilt(shell, &source("first").replace("2m", "1s"));
+    let leave = |builder: &str, minutes| {
+        let lock = ".agent-hooks/team/local/lock";
+        clone.project.write(lock, builder);
+        let file = fs::File::open(clone.project.path(lock)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_mins(minutes))
+            .unwrap();
+    };
+    // Its process id is another program's by now, and nothing is going to build.
+    leave(&process::id().to_string(), 60);
+    let idle = clone.with("AGENT_HOOKS_NO_BUILD", "1");
+    idle.call("codex", Before("ls"))
+        .exits(0)
+        .says("Hooks are off")
+        .never_says("deny");
+    // Its builder never started.
+    leave("", 3);
+    clone.start();
+    clone.wait_for_build();
+    clone.assert_denies("danger", "first edition");
+}
+
 fn the_way_out_runs_nothing(shell: Shell) {
     let wired = installed(shell).with("AGENT_HOOKS", "off");
     wired.project.write("~/builds", "");
@@ -231,4 +257,25 @@ fn install_wires_the_sources_as_they_are_now() {
             .contains("--event Stop")
     );
     wired.assert_denies("danger", "second edition");
+}
+
+#[test]
+fn a_clone_can_be_built_ahead_of_its_first_call() {
+    let clone = unbuilt(Shell::Sh, &source("first"));
+    let build = || {
+        Ran::of(
+            clone
+                .project
+                .command("sh")
+                .args([".agent-hooks/team/run.sh", "--build"]),
+            "",
+        )
+    };
+    build().exits(0);
+    clone
+        .with("AGENT_HOOKS_NO_BUILD", "1")
+        .assert_denies("danger", "first edition");
+    assert_eq!(clone.project.git(&["status", "--porcelain"]), "");
+    clone.project.write(MAIN, "fn main() {");
+    build().exits(1).says("unclosed delimiter");
 }
