@@ -8,7 +8,7 @@ $sources = @SOURCES@
 $words = "$args"
 $call = "$($args[1]) $($args[3])"
 $is_off = $env:AGENT_HOOKS -ceq 'off'
-$is_start = $guard_waits = $is_required = 0
+$is_start = $guard_waits = $is_required = $is_mute = 0
 switch ($call) {
 @TRAITS@
 }
@@ -80,6 +80,8 @@ function Start-Build {
     if (Test-Building) { return }
     [IO.File]::WriteAllText("$here/lock", '')
   }
+  # What this build comes to is news.
+  if (-not [IO.File]::Exists($built)) { [IO.File]::Delete("$here/told") }
   $env:AGENT_HOOKS_LAUNCHER = [IO.Path]::GetDirectoryName($here)
   $script = '$hooks_dir = $env:AGENT_HOOKS_LAUNCHER; & ([scriptblock]::Create([IO.File]::ReadAllText($hooks_dir + ''/run.ps1''))) --build'
   $start = [Diagnostics.ProcessStartInfo]::new((Get-Process -Id $PID).Path, "-NoProfile -NonInteractive -Command `"$script`"")
@@ -115,9 +117,9 @@ if (Has failed) {
   $cause = 'it has not been built. Run its install command'
 }
 if ($is_required) { Send-Answer deny "Hooks are required, but @NAME@ is off: $cause" }
-# The user hears of it when a session starts, or at the first call that finds it so.
+# The user hears of it when a session starts, or at the first call that can show it.
 if ($is_start -or -not (Has told)) {
-  try { New-Local; if (-not $env:AGENT_HOOKS_NO_BUILD) { [IO.File]::WriteAllText("$here/told", '') } } catch { $null = $_ }
+  try { if (-not $is_mute -and -not $env:AGENT_HOOKS_NO_BUILD) { New-Local; [IO.File]::WriteAllText("$here/told", '') } } catch { $null = $_ }
   Send-Answer tell "Hooks are off, as @NAME@ cannot run: $cause"
 }
 Send-Answer pass "Hooks are off, as @NAME@ cannot run: $cause"

@@ -26,7 +26,7 @@ if [ "${1-}" = --build ]; then
   exit 1
 fi
 
-call="${2-} ${4-}" is_start='' guard_waits='' is_required=''
+call="${2-} ${4-}" is_start='' guard_waits='' is_required='' is_mute=''
 case $call in
 @TRAITS@
 esac
@@ -56,6 +56,8 @@ start_build() {
   # A dead lock is taken over in place: a call that found none would let its guards lapse. If two
   # calls do so at once, cargo's own lock lets one of them compile.
   (set -C && : >"$here/lock") || { ! is_building && printf '' >"$here/lock"; } || return
+  # What this build comes to is news.
+  [ -x "$built" ] || rm -f "$here/told"
   # In a session of its own, the build outlives this call and a host that kills it.
   detach=$(command -v setsid) || { detach=nohup; set -m; }
   "$detach" sh "$hooks_dir/run.sh" --build </dev/null >/dev/null 2>&1 &
@@ -86,9 +88,9 @@ else
   cause='it has not been built. Run its install command'
 fi
 [ -z "$is_required" ] || answer deny "Hooks are required, but @NAME@ is off: $cause"
-# The user hears of it when a session starts, or at the first call that finds it so.
+# The user hears of it when a session starts, or at the first call that can show it.
 if [ -n "$is_start" ] || [ ! -f "$here/told" ]; then
-  ([ -z "${AGENT_HOOKS_NO_BUILD-}" ] && make_local && : >"$here/told") 2>/dev/null
+  ([ -z "$is_mute${AGENT_HOOKS_NO_BUILD-}" ] && make_local && : >"$here/told") 2>/dev/null
   answer tell "Hooks are off, as @NAME@ cannot run: $cause"
 fi
 answer pass "Hooks are off, as @NAME@ cannot run: $cause"

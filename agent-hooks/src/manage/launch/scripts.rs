@@ -82,10 +82,12 @@ fn fill(template: &str, site: &Site<'_>, all: &[Subscription], language: Languag
 /// Assignments that say how this call differs from one that can be skipped.
 fn traits(one: &Subscription, language: Language) -> Option<String> {
     let wait = one.budget.wait.as_millis().div_ceil(1000);
+    let is_mute = Canned::Tell.script(one, language) == Canned::Pass.script(one, language);
     let traits = [
         ("is_start", one.row.event == Kind::SessionStart, 1),
         ("guard_waits", one.has_guard, wait.max(1)),
         ("is_required", one.is_required, 1),
+        ("is_mute", is_mute, 1),
     ];
     let assign = |(name, _, value): &(&str, bool, u128)| match language {
         Language::Sh => format!("{name}={value}"),

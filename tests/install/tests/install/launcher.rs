@@ -37,6 +37,7 @@ under_both!(
     a_failed_first_build_blocks_nothing,
     required_denies_instead,
     a_lock_that_was_left_behind_expires,
+    a_first_build_that_fails_is_news_whatever_was_told_before,
     the_way_out_runs_nothing,
 );
 
@@ -186,6 +187,29 @@ fn a_lock_that_was_left_behind_expires(shell: Shell) {
     clone.start();
     clone.wait_for_build();
     clone.assert_denies("danger", "first edition");
+}
+
+fn a_first_build_that_fails_is_news_whatever_was_told_before(shell: Shell) {
+    let clone = unbuilt(shell, &source("first"));
+    fs::remove_file(clone.project.path("~/bin/cargo")).unwrap();
+    assert!(clone.start().contains("rustup"));
+    let project = clone.project.clone().with_cargo();
+    project.write(MAIN, "fn main() {");
+    project.write("~/hold", "");
+    assert!(clone.start().contains("being built"));
+    fs::remove_file(project.path("~/hold")).unwrap();
+    clone.wait_for_build();
+    if shell == Shell::Sh {
+        // This call has no way to show it.
+        assert_eq!(clone.call("cursor", After).exits(0).stdout, "{}\n");
+    }
+    let shown = clone.call("codex", Before("ls")).exits(0).json();
+    assert!(
+        shown["systemMessage"]
+            .as_str()
+            .unwrap()
+            .contains("does not build")
+    );
 }
 
 fn the_way_out_runs_nothing(shell: Shell) {
