@@ -25,7 +25,11 @@ function Invoke-Built {
   if (-not [IO.File]::Exists($built)) { return }
   $start = [Diagnostics.ProcessStartInfo]::new($built, $words)
   $start.UseShellExecute = $false
-  $process = [Diagnostics.Process]::Start($start)
+  try { $process = [Diagnostics.Process]::Start($start) } catch {
+    # It was cut short, or built on another system.
+    try { if (-not $env:AGENT_HOOKS_NO_BUILD) { [IO.File]::Delete($built) } } catch { $null = $_ }
+    return
+  }
   $process.WaitForExit()
   exit $process.ExitCode
 }

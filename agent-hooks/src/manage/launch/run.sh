@@ -65,6 +65,10 @@ start_build() {
 } 2>/dev/null
 
 [ "${AGENT_HOOKS-}" != off ] || answer pass ''
+# A binary that was cut short, or built on another system, would fail every call or pass them all.
+if [ -n "$is_start" ] && [ -x "$built" ] && [ -z "${AGENT_HOOKS_NO_BUILD-}" ]; then
+  [ -n "$("$built" --version </dev/null 2>/dev/null)" ] || rm -f "$built"
+fi
 if [ -n "$cargo" ] && [ -n "$sources" ] && [ -z "${AGENT_HOOKS_NO_BUILD-}" ]; then
   waits=${guard_waits:-0}
   # A rebuild is quick, so a session waits a little for it. A first build is not.

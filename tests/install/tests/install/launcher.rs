@@ -3,6 +3,7 @@
 use crate::project::Ran;
 use crate::wired::Moment::{After, Before, Start};
 use crate::wired::{Shell, Wired, source};
+use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, SystemTime};
 use std::{fs, process, thread};
 
@@ -38,6 +39,7 @@ under_both!(
     required_denies_instead,
     a_lock_that_was_left_behind_expires,
     a_first_build_that_fails_is_news_whatever_was_told_before,
+    a_binary_that_cannot_start_counts_as_none,
     the_way_out_runs_nothing,
 );
 
@@ -210,6 +212,18 @@ fn a_first_build_that_fails_is_news_whatever_was_told_before(shell: Shell) {
             .unwrap()
             .contains("does not build")
     );
+}
+
+fn a_binary_that_cannot_start_counts_as_none(shell: Shell) {
+    let wired = installed(shell);
+    fs::remove_file(wired.project.path("~/bin/cargo")).unwrap();
+    let binary = wired.project.path(".agent-hooks/team/local/bin/team");
+    for bytes in [&b""[..], b"\xcf\xfa\xed\xfe\0\0\0\x01"] {
+        fs::write(&binary, bytes).unwrap();
+        fs::set_permissions(&binary, fs::Permissions::from_mode(0o755)).unwrap();
+        assert!(wired.start().contains("Hooks are off"));
+        wired.assert_passes(Before("ls"), "Hooks are off");
+    }
 }
 
 fn the_way_out_runs_nothing(shell: Shell) {
