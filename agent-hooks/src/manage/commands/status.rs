@@ -4,7 +4,7 @@ use super::plan::{Standing, standing};
 use crate::handler::Hooks;
 use crate::manage::Result;
 use crate::manage::cli::Flags;
-use crate::manage::launch::build::{Freshness, freshness};
+use crate::manage::launch::freshness::{Freshness, freshness};
 use crate::manage::site::Site;
 use crate::manage::terminal::{Cell, Tone, say, table};
 use crate::run::is_switched_off;

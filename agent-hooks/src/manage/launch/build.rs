@@ -1,5 +1,6 @@
 //! Builds the optimised binary and puts it where the launchers look. They do the same in script.
 
+use super::freshness;
 use crate::files::{replace, with_path};
 use crate::handler::Hooks;
 use crate::manage::Result;
@@ -7,7 +8,7 @@ use crate::manage::cli::Flags;
 use crate::manage::site::Site;
 use crate::manage::terminal::note;
 use crate::wiring::Home;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs, io};
 
@@ -15,8 +16,6 @@ use std::{env, fs, io};
 pub(in crate::manage) const FAILED: &str = "failed";
 /// The failure that the user last heard of.
 pub(in crate::manage) const TOLD: &str = "told";
-/// The source files of the published build. It is written again by each build that succeeds.
-const INPUTS: &str = "inputs";
 
 pub(in crate::manage) fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
@@ -103,43 +102,9 @@ fn publish(home: &Home) -> io::Result<()> {
         &published,
         std::os::unix::fs::PermissionsExt::from_mode(0o755),
     )?;
-    fs::write(
-        local.join(INPUTS),
-        fs::read(program.with_extension("d")).unwrap_or_default(),
-    )?;
+    freshness::record(home, &program)?;
     for stale in [FAILED, TOLD] {
         let _ = fs::remove_file(local.join(stale));
     }
     Ok(())
-}
-
-/// How the published binary stands to its sources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::manage) enum Freshness {
-    Current,
-    Stale,
-    Missing,
-}
-
-pub(in crate::manage) fn freshness(site: &Site<'_>) -> Freshness {
-    let inputs = site.home.local().join(INPUTS);
-    let modified = |path: &Path| fs::metadata(path).and_then(|found| found.modified()).ok();
-    // Cargo lists the files after a colon, with a backslash before each space inside a name.
-    let listed = fs::read_to_string(&inputs)
-        .unwrap_or_default()
-        .replace("\\ ", "\0");
-    let files = listed
-        .split_whitespace()
-        .skip(1)
-        .map(|file| PathBuf::from(file.replace('\0', " ")));
-    let mut files = files.chain(site.crate_dir().map(|folder| folder.join("Cargo.toml")));
-    if !site.home.binary().is_file() {
-        Freshness::Missing
-    } else if site.home.local().join(FAILED).exists()
-        || files.any(|file| modified(&file) > modified(&inputs))
-    {
-        Freshness::Stale
-    } else {
-        Freshness::Current
-    }
 }

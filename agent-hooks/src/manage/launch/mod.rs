@@ -3,6 +3,7 @@
 pub(super) mod build;
 mod canned;
 mod command;
+pub(super) mod freshness;
 pub(super) mod scripts;
 
 use super::edit::entries::Wanted;

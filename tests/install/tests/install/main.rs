@@ -11,5 +11,6 @@ mod inspect;
 mod launcher;
 mod preserving;
 mod project;
+mod reorganising;
 mod rules;
 mod wired;
