@@ -4,6 +4,7 @@ use super::plan::{Standing, standing};
 use crate::adapter::Profile;
 use crate::handler::Hooks;
 use crate::manage::launch::build::{FAILED, TOLD};
+use crate::manage::launch::freshness::{Freshness, freshness};
 use crate::manage::site::Site;
 use std::fs;
 
@@ -12,20 +13,26 @@ pub(in crate::manage) fn check(hooks: &Hooks, profile: &'static Profile) -> Vec<
         return Vec::new();
     };
     let (name, local) = (hooks.name, site.home.local());
-    let mut notices = Vec::new();
-    if let Ok(errors) = fs::read(local.join(FAILED))
-        && fs::read(local.join(TOLD)).ok().as_ref() != Some(&errors)
-    {
-        // If this cannot be saved, the user is only told again.
-        let _ = fs::write(local.join(TOLD), errors);
-        let log = site.show(&local.join("build.log"));
-        notices.push(format!("The hooks of {name} do not compile, so their last good build is running. The errors are in {log}"));
-    }
-    if let Standing::Stale(detail) = standing(&site, profile) {
-        notices.push(format!(
-            "Some hooks of {name} may not run ({detail}). Run {}",
-            site.invocation("install")
-        ));
-    }
-    notices
+    let install = site.invocation("install");
+    let notice = if let Ok(errors) = fs::read(local.join(FAILED)) {
+        let is_news = fs::read(local.join(TOLD)).ok().as_ref() != Some(&errors);
+        is_news.then(|| {
+            // If this cannot be saved, the user is only told again.
+            let _ = fs::write(local.join(TOLD), errors);
+            let log = site.show(&local.join("build.log"));
+            format!("The hooks of {name} do not compile, so their last good build is running. The errors are in {log}")
+        })
+    } else if freshness(&site) == Freshness::Stale {
+        // An old build cannot judge configs that may be for newer handlers.
+        Some(format!(
+            "The hooks of {name} have changed, and their last build is running. If the next session says so too, run {install}"
+        ))
+    } else if let Standing::Stale(detail) = standing(&site, profile) {
+        Some(format!(
+            "Some hooks of {name} may not run ({detail}). Run {install}"
+        ))
+    } else {
+        None
+    };
+    Vec::from_iter(notice)
 }

@@ -317,3 +317,19 @@ fn a_clone_can_be_built_ahead_of_its_first_call() {
     clone.project.write(MAIN, "fn main() {");
     build().exits(1).says("unclosed delimiter");
 }
+
+#[test]
+fn an_old_build_says_that_it_is_old_and_not_that_newer_configs_have_drifted() {
+    let wired = installed(Shell::Sh);
+    wired.project.write(MAIN, "fn main() {");
+    wired.project.edit_json(".codex/hooks.json", |config| {
+        config["hooks"]["PostToolUse"] = serde_json::json!([]);
+    });
+    let shown = wired.with("AGENT_HOOKS_NO_BUILD", "1").start();
+    assert!(
+        shown.contains("have changed") && !shown.contains("drifted"),
+        "{shown}"
+    );
+    assert!(wired.start_and_build().contains("do not compile"));
+    assert_eq!(wired.start_and_build(), "");
+}
