@@ -41,8 +41,10 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     }
     match problems {
         0 => Ok(ExitCode::SUCCESS),
-        1 => Err("1 problem keeps hooks from running".to_owned()),
-        _ => Err(format!("{problems} problems keep hooks from running")),
+        1 => Err("1 problem keeps hooks from running as they are written".to_owned()),
+        _ => Err(format!(
+            "{problems} problems keep hooks from running as they are written"
+        )),
     }
 }
 
@@ -89,27 +91,16 @@ fn general(site: &Site<'_>) -> Vec<Finding> {
 fn host(site: &Site<'_>, profile: &'static Profile, can_probe: bool) -> Vec<Finding> {
     let path = site.config(profile);
     let shown = site.show(&path);
-    let file = match JsonFile::parse(&String::from_utf8_lossy(
-        &std::fs::read(&path).unwrap_or_default(),
-    )) {
-        Ok(file) => file,
-        Err(cause) => {
-            return vec![Finding::new(
-                format!("{shown} cannot be parsed: {cause}"),
-                "correct it",
-            )];
-        }
-    };
     let mut findings = match standing(site, profile) {
         Standing::Installed => Vec::new(),
         Standing::Stale(detail) => vec![reinstall(site, detail)],
         Standing::Absent => vec![reinstall(site, format!("not installed in {shown}"))],
+        Standing::Unreadable(cause) => return vec![Finding::new(cause, "correct that file")],
     };
-    if let Some(Finding { problem, fix }) = profile
-        .setup
-        .rejects(&path, &file)
-        .filter(|_| path.exists())
-    {
+    let Some(file) = JsonFile::open(&path) else {
+        return findings;
+    };
+    if let Some(Finding { problem, fix }) = profile.setup.rejects(&path, &file) {
         findings.push(Finding::new(
             format!("{} rejects {shown}, because {problem}", profile.host.name()),
             fix,

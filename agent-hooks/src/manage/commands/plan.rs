@@ -154,8 +154,10 @@ impl<'a> Plan<'a> {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Standing {
     Installed,
-    /// With what differs, or why the config cannot be read.
+    /// With what differs.
     Stale(String),
+    /// With the file and the cause.
+    Unreadable(String),
     Absent,
 }
 
@@ -171,5 +173,5 @@ pub(super) fn standing(site: &Site<'_>, profile: &'static Profile) -> Standing {
             names => Standing::Stale(format!("drifted from the handlers: {}", names.join(", "))),
         })
     };
-    compare().unwrap_or_else(Standing::Stale)
+    compare().unwrap_or_else(Standing::Unreadable)
 }

@@ -27,12 +27,13 @@ pub(in crate::manage) fn check(hooks: &Hooks, profile: &'static Profile) -> Vec<
         Some(format!(
             "The hooks of {name} have changed, and their last build is running. If the next session says so too, run {install}"
         ))
-    } else if let Standing::Stale(detail) = standing(&site, profile) {
-        Some(format!(
-            "Some hooks of {name} may not run ({detail}). Run {install}"
-        ))
     } else {
-        None
+        let doubt = format!("Some hooks of {name} may not run");
+        match standing(&site, profile) {
+            Standing::Stale(detail) => Some(format!("{doubt} ({detail}). Run {install}")),
+            Standing::Unreadable(cause) => Some(format!("{doubt}. Correct {cause}")),
+            Standing::Installed | Standing::Absent => None,
+        }
     };
     Vec::from_iter(notice)
 }

@@ -22,6 +22,7 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         let (word, tone, detail) = match standing(&site, profile) {
             Standing::Installed => ("installed", Tone::Good, None),
             Standing::Stale(detail) => ("stale", Tone::Caution, Some(detail)),
+            Standing::Unreadable(cause) => ("stale", Tone::Bad, Some(cause)),
             Standing::Absent => ("absent", Tone::Bad, None),
         };
         let (id, config) = (profile.host.id(), site.show(&site.config(profile)));

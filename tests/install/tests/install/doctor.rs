@@ -161,3 +161,17 @@ fn codex_hooks_await_review_and_trust_is_never_written() {
         .says("PreToolUse")
         .says("hooks = false");
 }
+
+#[test]
+fn a_config_that_cannot_be_read_is_not_mended_by_installing() {
+    for text in [&b"{\"a\": \"\xff\"}"[..], b"{\"a\": \"\t\"}", b"[]", b"{"] {
+        let project = healthy();
+        project.write(".claude/settings.json", text);
+        project
+            .team(DOCTOR)
+            .exits(1)
+            .says(".claude/settings.json: line 1")
+            .says("fix: correct that file")
+            .never_says("-- install");
+    }
+}
