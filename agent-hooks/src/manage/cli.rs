@@ -32,7 +32,7 @@ const COMMANDS: &[Command] = &[
         ],
         install::run,
     ),
-    Command::new("uninstall", &["global", "host", "dry-run"], uninstall::run),
+    Command::new("uninstall", &["global", "host", "dry-run"], uninstall::run).with_words(),
     Command::new("status", &["global", "host", "json"], status::run),
     Command::new("doctor", &["global", "host"], doctor::run),
     Command::new("list", &["host", "json"], list::run),
@@ -174,6 +174,7 @@ Commands:
       --required     Deny tool calls where the hooks cannot be built (undo: --no-required)
       --no-build     Leave the build to the first hook call
   uninstall    Take them out again (--dry-run)
+      NAME           Those of a crate that has been renamed or deleted
   status       Show whether each host is installed, stale or absent (--json)
   doctor       Find what would keep the hooks from running
   list         Show the handlers (--json)

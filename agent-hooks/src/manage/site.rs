@@ -98,6 +98,7 @@ impl<'a> Site<'a> {
         Object::new()
             .with("version", FORMAT)
             .maybe("crate", self.sources.as_deref())
+            .maybe("bin", self.hooks.binary)
             .with("global", self.scope == Scope::User)
             .with("required", self.required)
     }

@@ -1,7 +1,7 @@
 //! `doctor`.
 
 use super::plan::{Standing, standing};
-use super::probe;
+use super::{clash, probe};
 use crate::adapter::config::entries;
 use crate::adapter::{Finding, Profile, Scope};
 use crate::handler::Hooks;
@@ -85,7 +85,11 @@ fn general(site: &Site<'_>) -> Vec<Finding> {
     };
     let off = is_switched_off()
         .then(|| Finding::new("AGENT_HOOKS=off is set, so no handler runs", "unset it"));
-    binary.into_iter().chain(off).collect()
+    clash::find(site)
+        .into_iter()
+        .chain(binary)
+        .chain(off)
+        .collect()
 }
 
 fn host(site: &Site<'_>, profile: &'static Profile, can_probe: bool) -> Vec<Finding> {

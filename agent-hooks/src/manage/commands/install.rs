@@ -1,8 +1,8 @@
 //! `install`.
 
-use super::list;
 use super::plan::Plan;
-use crate::adapter::{Profile, Scope};
+use super::{clash, list};
+use crate::adapter::{Finding, Profile, Scope};
 use crate::event::Kind;
 use crate::handler::Hooks;
 use crate::json::JsonFile;
@@ -19,6 +19,9 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         return Err("there are no handlers to install; add a `#[hook]` function, or list its library in `hooks_main!(include = [..])`".to_owned());
     }
     let site = Site::open(hooks, flags)?;
+    if let Some(Finding { problem, fix }) = clash::find(&site) {
+        return Err(format!("{problem}; {fix}"));
+    }
     let mut plan = Plan::new(&site)?;
     flags
         .chosen()

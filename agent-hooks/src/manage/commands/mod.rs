@@ -1,5 +1,6 @@
 //! One module for each command.
 
+mod clash;
 pub(super) mod doctor;
 pub(super) mod init;
 pub(super) mod install;

@@ -12,7 +12,11 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
-    let site = Site::open(hooks, flags)?;
+    let hooks = Hooks {
+        name: owner(hooks, flags)?,
+        ..*hooks
+    };
+    let site = Site::open(&hooks, flags)?;
     let mut plan = Plan::new(&site)?;
     for profile in flags.chosen() {
         plan.unwire(profile)
@@ -23,6 +27,9 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if is_last {
         plan.launchers(false)?;
     }
+    if !flags.words.is_empty() && plan.changes.names().is_empty() {
+        return Err(format!("no crate is installed here as `{}`", hooks.name));
+    }
     if flags.has("dry-run") {
         return Ok(plan.preview());
     }
@@ -32,6 +39,16 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         remove_build(&site);
     }
     Ok(code)
+}
+
+/// A crate that was renamed or deleted cannot uninstall itself, so any other can name it.
+fn owner(hooks: &Hooks, flags: &Flags) -> Result<&'static str> {
+    let is_plain = |letter: char| letter.is_alphanumeric() || matches!(letter, '-' | '_');
+    match &flags.words[..] {
+        [] => Ok(hooks.name),
+        [name] if !name.is_empty() && name.chars().all(is_plain) => Ok(name.clone().leak()),
+        _ => Err("`uninstall` takes at most one name, which is a package's".to_owned()),
+    }
 }
 
 fn remove_build(site: &Site<'_>) {

@@ -1,9 +1,27 @@
 //! Projects and crates that are moved, renamed or laid out in other ways.
 
+use crate::crates;
+use crate::project::{Project, Ran};
 use crate::wired::{Shell, Wired, source};
 use std::fs;
+use std::path::PathBuf;
 
 const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
+
+/// Builds the crate in `folder`, as `cargo run` would, and gives the binary.
+fn build(project: &Project, folder: &str, binary: &str) -> PathBuf {
+    let (folder, mut cargo) = (project.path(folder), project.command("cargo"));
+    cargo.args([
+        "build",
+        "--release",
+        "--bin",
+        binary,
+        "--target-dir",
+        "target",
+    ]);
+    Ran::of(cargo.current_dir(&folder), "").exits(0);
+    folder.join("target/release").join(binary)
+}
 
 #[test]
 fn a_project_that_was_moved_is_judged_by_its_own_sources() {
@@ -32,4 +50,86 @@ fn a_project_that_was_moved_is_judged_by_its_own_sources() {
     moved.assert_denies("danger", "second edition");
     fs::remove_file(project.path("our hooks/git.md")).unwrap();
     assert_eq!(binary(), "outdated");
+}
+
+#[test]
+fn a_renamed_crate_leaves_no_old_build_running() {
+    let project = Wired::new(Shell::Sh, &source("first"), &[]).project;
+    crates::write(&project.path("our hooks"), "crew", &source("second"));
+    let crew = build(&project, "our hooks", "crew");
+    for command in ["install --no-build", "doctor"] {
+        project
+            .run(&crew, command)
+            .exits(1)
+            .says("-- uninstall team`");
+    }
+    project
+        .run(&crew, "uninstall ..")
+        .exits(1)
+        .says("a package's");
+    project
+        .run(&crew, "uninstall claude")
+        .exits(1)
+        .says("no crate");
+    project.run(&crew, "uninstall team").exits(0);
+    project.run(&crew, "install --no-build").exits(0);
+    assert!(!project.path(".agent-hooks/team").exists());
+    assert!(!project.read(".claude/settings.json").contains("/team"));
+}
+
+#[test]
+fn a_namesake_is_refused_and_a_crate_that_has_moved_is_not() {
+    let project = Wired::new(Shell::Sh, &source("first"), &["--no-build"]).project;
+    project.write("our hooks/src/bin/extra.rs", source("extra"));
+    project
+        .run(&build(&project, "our hooks", "extra"), "install --no-build")
+        .exits(1)
+        .says("taken by the binary `team`");
+    crates::write(&project.path("more"), "team", &source("second"));
+    let second = build(&project, "more", "team");
+    project
+        .run(&second, "install --no-build")
+        .exits(1)
+        .says("taken by the crate in our hooks/");
+    fs::remove_dir_all(project.path("our hooks")).unwrap();
+    project.run(&second, "install --no-build").exits(0);
+    assert_eq!(
+        project.json(".agent-hooks/team/install.json")["crate"],
+        "more"
+    );
+}
+
+#[test]
+fn a_crate_at_the_root_and_a_member_with_a_library_both_build_in_a_clone() {
+    for folder in [".", "crates/team"] {
+        let project = Project::new().with_cargo();
+        crates::write(&project.path(folder), "team", &source("first"));
+        project.write("sub/file", "");
+        if folder != "." {
+            let manifest = format!("{folder}/Cargo.toml");
+            project.write(
+                &manifest,
+                project.read(&manifest).replace("[workspace]", ""),
+            );
+            project.write(
+                "Cargo.toml",
+                "[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n",
+            );
+            project.write(&format!("{folder}/src/lib.rs"), "");
+            crates::lock(&project.root);
+        }
+        project
+            .run(&build(&project, folder, "team"), "install --no-build")
+            .exits(0);
+        project.git(&["add", "."]);
+        project.git(&["commit", "-qm", "hooks"]);
+        let clone = Wired {
+            project,
+            shell: Shell::Sh,
+        }
+        .fresh_clone();
+        clone.assert_denies("danger", "first edition");
+        assert_eq!(clone.start_and_build(), "");
+        assert_eq!(clone.project.git(&["status", "--porcelain"]), "");
+    }
 }
