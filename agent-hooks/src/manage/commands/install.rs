@@ -9,7 +9,7 @@ use crate::json::JsonFile;
 use crate::manage::Result;
 use crate::manage::cli::Flags;
 use crate::manage::launch::build;
-use crate::manage::site::Site;
+use crate::manage::site::{Site, inside};
 use crate::manage::terminal::{Cell, Tone, say, table, warn};
 use crate::wiring::FOLDER;
 use std::process::{Command, ExitCode};
@@ -19,6 +19,10 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         return Err("there are no handlers to install; add a `#[hook]` function, or list its library in `hooks_main!(include = [..])`".to_owned());
     }
     let site = Site::open(hooks, flags)?;
+    let is_home = inside(&site.places.project, &site.places.home).is_some_and(|rest| rest == ".");
+    if site.scope == Scope::Project && is_home {
+        return Err("the project here is your home folder, whose configs are for every project; pass `--global`, or run `git init` in the project".to_owned());
+    }
     if let Some(Finding { problem, fix }) = clash::find(&site) {
         return Err(format!("{problem}; {fix}"));
     }
@@ -67,7 +71,11 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     changes.apply()?;
     say!("{}", Tone::Strong.paint("Handlers"));
     list::print(hooks, flags);
-    say!("\n{}", Tone::Strong.paint("Configs"));
+    say!(
+        "\n{} in {}",
+        Tone::Strong.paint("Configs"),
+        site.home.root.display()
+    );
     table(&rows);
     say!("\n{}", Tone::Strong.paint("What is left to do"));
     let mut steps: Vec<[Cell; 2]> = targeted
@@ -82,8 +90,8 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     }
     table(&steps);
     warnings.extend(targeted.iter().flat_map(|profile| cautions(&site, profile)));
-    if site.scope == Scope::Project && site.sources.is_none() {
-        warnings.push("the crate is outside this project, so it is not rebuilt when a session starts, and a clone cannot build it".to_owned());
+    if site.scope == Scope::Project {
+        warnings.extend(for_clones(&site, &targeted));
     }
     warn(&warnings);
     Ok(ExitCode::SUCCESS)
@@ -141,6 +149,32 @@ fn cautions(site: &Site<'_>, profile: &'static Profile) -> Vec<String> {
         }
     }
     cautions
+}
+
+/// What would keep the hooks from the next person, or from the project that was meant.
+fn for_clones(site: &Site<'_>, targeted: &[&Profile]) -> Vec<String> {
+    let (root, mut warnings) = (&site.places.project, Vec::new());
+    if site.sources.is_none() {
+        warnings.push("the crate is outside this project, so it is not rebuilt when a session starts, and a clone cannot build it".to_owned());
+    }
+    if !root.join(".git").exists() {
+        warnings.push(format!("there is no git repository here, so the hooks run only for an agent that is started in {}", root.display()));
+        return warnings;
+    }
+    let configs = targeted.iter().map(|profile| site.config(profile));
+    let files = configs
+        .chain([site.home.launcher()])
+        .map(|path| site.show(&path));
+    let asked = Command::new("git")
+        .arg("check-ignore")
+        .args(files)
+        .current_dir(root)
+        .output();
+    let ignored = asked.map(|output| output.stdout).unwrap_or_default();
+    let warning =
+        |file| format!("git ignores {file}, so a clone will not have it; add it with `git add -f`");
+    warnings.extend(String::from_utf8_lossy(&ignored).lines().map(warning));
+    warnings
 }
 
 fn check(site: &Site<'_>, plan: &Plan<'_>) -> Result<ExitCode> {

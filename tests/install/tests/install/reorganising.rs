@@ -133,3 +133,27 @@ fn a_crate_at_the_root_and_a_member_with_a_library_both_build_in_a_clone() {
         assert_eq!(clone.project.git(&["status", "--porcelain"]), "");
     }
 }
+
+#[test]
+fn install_says_when_its_work_would_miss_the_project_or_a_clone() {
+    let project = Project::new();
+    project.write(".gitignore", ".claude/\n");
+    project
+        .team("install --no-build")
+        .exits(0)
+        .says("git ignores .claude/settings.json")
+        .never_says("ignores .codex");
+    let plain = project.beside("no repository");
+    fs::create_dir(&plain.root).unwrap();
+    plain
+        .team("install --no-build")
+        .exits(0)
+        .says("no git repository");
+    let before = project.snapshot();
+    project
+        .beside("a home")
+        .team("install --no-build")
+        .exits(1)
+        .says("--global");
+    assert_eq!(project.snapshot(), before);
+}
