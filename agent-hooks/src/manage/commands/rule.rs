@@ -5,7 +5,7 @@ use crate::adapter::{Profile, RuleHome, Scope};
 use crate::handler::{Hooks, RULES, Rule};
 use crate::manage::Result;
 use crate::manage::cli::Flags;
-use crate::manage::edit::rule_text::{Block, normal};
+use crate::manage::edit::rule_text::{Block, names_in, normal};
 use crate::manage::site::Site;
 use crate::manage::terminal::{Cell, Tone, say, table};
 use crate::order::sort_by;
@@ -84,14 +84,47 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
 
 /// For `uninstall`. A rule that cannot be taken out stays, with a warning.
 pub(super) fn remove_all(site: &Site<'_>, plan: &mut Plan<'_>, profile: &Profile) {
-    for spot in RULES
+    let names = present(site, profile);
+    for spot in names
         .iter()
-        .filter_map(|rule| Spot::new(site, profile, rule.name))
-        .filter(Spot::is_there)
+        .filter_map(|name| Spot::new(site, profile, name))
     {
         let refusal = spot.set(plan, None, false).err();
         plan.warnings.extend(refusal);
     }
+}
+
+fn home_of(site: &Site<'_>, profile: &Profile) -> Option<RuleHome> {
+    match site.scope {
+        Scope::Project => Some(profile.layout.project_rules),
+        Scope::User => profile.layout.user_rules,
+    }
+}
+
+/// The crate's rules that this host has, whether or not the crate still ships them.
+fn present(site: &Site<'_>, profile: &Profile) -> Vec<String> {
+    let base = profile.layout.base(&site.places, site.scope);
+    let files: Vec<_> = match home_of(site, profile) {
+        Some(RuleHome::Folder { path, .. }) => {
+            let children = base.join(path).read_dir().into_iter().flatten().flatten();
+            children.map(|file| file.path()).collect()
+        }
+        Some(RuleHome::SharedFile(path)) => vec![base.join(path)],
+        None => Vec::new(),
+    };
+    let mut names = Vec::new();
+    for text in files
+        .iter()
+        .filter_map(|file| std::fs::read_to_string(file).ok())
+    {
+        names.extend(
+            names_in(&text, site.hooks.name)
+                .into_iter()
+                .map(str::to_owned),
+        );
+    }
+    names.retain(|name| Spot::new(site, profile, name).is_some_and(|spot| spot.is_there()));
+    names
 }
 
 fn shipped() -> Result<Vec<&'static Rule>> {
@@ -122,15 +155,23 @@ fn list(site: &Site<'_>, hosts: &[&Profile], shipped: &[&Rule]) -> ExitCode {
             site.show(&spot.path).into(),
         ])
     };
+    let mut rows: Vec<_> = shipped
+        .iter()
+        .flat_map(|rule| hosts.iter().filter_map(|profile| row(rule, profile)))
+        .collect();
+    for profile in hosts {
+        let mut dropped = present(site, profile);
+        dropped.retain(|name| shipped.iter().all(|rule| rule.name != name));
+        rows.extend(dropped.iter().filter_map(|name| {
+            let path = site.show(&Spot::new(site, profile, name)?.path);
+            let state = Cell("no longer shipped".to_owned(), Some(Tone::Caution));
+            Some([name.into(), profile.host.id().into(), state, path.into()])
+        }));
+    }
     if shipped.is_empty() {
         say!("This crate ships no rules.");
     }
-    table(
-        &shipped
-            .iter()
-            .flat_map(|rule| hosts.iter().filter_map(|profile| row(rule, profile)))
-            .collect::<Vec<_>>(),
-    );
+    table(&rows);
     ExitCode::SUCCESS
 }
 
@@ -144,12 +185,7 @@ struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     fn new(site: &Site<'_>, profile: &Profile, name: &'a str) -> Option<Self> {
-        let home = if site.scope == Scope::User {
-            profile.layout.user_rules?
-        } else {
-            profile.layout.project_rules
-        };
-        let (file, front_matter) = match home {
+        let (file, front_matter) = match home_of(site, profile)? {
             RuleHome::Folder {
                 path,
                 extension,

@@ -6,6 +6,8 @@ use super::newline_of;
 use crate::words::digest;
 use std::ops::Range;
 
+const OPENING: &str = "<!-- agent-hooks rule ";
+
 pub(in crate::manage) struct Block<'a> {
     pub(in crate::manage) owner: &'a str,
     pub(in crate::manage) name: &'a str,
@@ -25,13 +27,22 @@ pub(in crate::manage) fn normal(text: &str) -> String {
         .replace("\r\n", "\n")
 }
 
+/// The names of the rules that `owner` has in `file`.
+pub(in crate::manage) fn names_in<'a>(file: &'a str, owner: &str) -> Vec<&'a str> {
+    let name = |rest: &'a str| Some(rest.split_once(" -->")?.0.rsplit_once(' ')?.0);
+    file.split(&format!("{OPENING}{owner}/"))
+        .skip(1)
+        .filter_map(name)
+        .collect()
+}
+
 fn seal(text: &str) -> String {
     digest(&[text.as_bytes()])[..8].to_owned()
 }
 
 impl Block<'_> {
     fn opening(&self) -> String {
-        format!("<!-- agent-hooks rule {}/{} ", self.owner, self.name)
+        format!("{OPENING}{}/{} ", self.owner, self.name)
     }
 
     fn closing(&self) -> String {

@@ -1,5 +1,6 @@
 //! `rule`.
 
+use crate::crates::{GUARD, HEAD, binary};
 use crate::project::Project;
 
 #[test]
@@ -87,4 +88,18 @@ fn the_users_own_words_are_never_dropped_unasked() {
     assert!(project.read("AGENTS.md").contains("thorough"));
     project.team("rule remove style --force").exits(0);
     assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn a_rule_that_is_no_longer_shipped_is_listed_and_uninstalled() {
+    let project = Project::new();
+    let original = project.snapshot();
+    project.team("rule add").exits(0);
+    let later = binary("team", &[&HEAD.replace(", \"style.md\"", ""), GUARD]);
+    project
+        .run(&later, "rule list --host codex")
+        .exits(0)
+        .says("style  codex  no longer shipped");
+    project.run(&later, "uninstall").exits(0);
+    assert_eq!(project.snapshot(), original);
 }
