@@ -17,7 +17,7 @@ pub(super) const LAYOUT: Layout = Layout {
     fixed_timeout: None,
     project_rules: rules_in(".github/instructions"),
     user_rules: Some(rules_in("instructions")),
-    next_step: "trust the folder when it asks: until then it skips a project's hooks in silence",
+    next_step: "trust the folder when it asks, or it skips the project's hooks silently",
 };
 
 const fn rules_in(path: &'static str) -> RuleHome {
