@@ -146,11 +146,11 @@ fn what_is_no_longer_used_goes_away() {
 fn check_finds_drift_and_writes_nothing() {
     let project = installed(&[HEAD, GUARD, OBSERVER]);
     project.edit_json(".cursor/hooks.json", |config| {
-        config["note"] = "reformatted, with sorted keys".into()
+        config["note"] = "reformatted, with sorted keys".into();
     });
     project.team("install --check").exits(0);
     project.edit_json(".claude/settings.json", |config| {
-        config["hooks"]["PreToolUse"][0]["matcher"] = "Read".into()
+        config["hooks"]["PreToolUse"][0]["matcher"] = "Read".into();
     });
     let before = project.snapshot();
     project

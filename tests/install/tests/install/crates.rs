@@ -92,7 +92,7 @@ pub(crate) fn binary(name: &str, parts: &[&str]) -> PathBuf {
         .lock()
         .unwrap_or_else(std::sync::PoisonError::into_inner);
     let serial = built.len();
-    let build = || {
+    let compile = || {
         let (folder, target) = (
             Path::new(SCRATCH).join(format!("crate-{serial}")),
             Path::new(SCRATCH).join("target"),
@@ -136,7 +136,7 @@ pub(crate) fn binary(name: &str, parts: &[&str]) -> PathBuf {
     };
     built
         .entry(format!("{name}{source}"))
-        .or_insert_with(build)
+        .or_insert_with(compile)
         .clone()
 }
 

@@ -85,7 +85,7 @@ fn it_finds_what_a_host_would_reject_or_switch_off() {
         let project = healthy();
         let (parent, key) = pointer.rsplit_once('/').unwrap();
         project.edit_json(file, |config| {
-            config.pointer_mut(parent).unwrap()[key] = value
+            config.pointer_mut(parent).unwrap()[key] = value;
         });
         let host = &file[1..file.find('/').unwrap()];
         project

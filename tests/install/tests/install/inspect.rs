@@ -31,7 +31,7 @@ fn status_tells_installed_from_stale_and_absent() {
         .team("install --no-build --host claude --host cursor")
         .exits(0);
     project.edit_json(".cursor/hooks.json", |config| {
-        config["hooks"]["preToolUse"] = json!([])
+        config["hooks"]["preToolUse"] = json!([]);
     });
     let status = project.team("status --json").exits(0).json();
     let words: Vec<_> = status["hosts"]

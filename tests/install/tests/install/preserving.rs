@@ -137,10 +137,10 @@ fn a_file_that_we_made_stays_once_the_user_has_added_to_it() {
     let project = Project::new();
     project.team("install --no-build").exits(0);
     project.edit_json(".claude/settings.json", |config| {
-        config["model"] = "small".into()
+        config["model"] = "small".into();
     });
     project.edit_json(".cursor/hooks.json", |config| {
-        config["hooks"]["stop"] = json!([{"command": "a"}])
+        config["hooks"]["stop"] = json!([{"command": "a"}]);
     });
     project.team("uninstall").exits(0);
     assert_eq!(
