@@ -17,7 +17,9 @@ pub(crate) struct JsonFile {
 impl JsonFile {
     /// The error gives the line and the cause.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let (root, has_comments) = syntax(text.trim_start_matches(BOM))?;
+        let body = text.trim_start_matches(BOM);
+        let (root, has_comments) = syntax(body)?;
+        super::slips::check(body)?;
         let value = root.map_or_else(|| Value::Object(serde_json::Map::new()), Value::from);
         Ok(Self {
             value,

@@ -10,6 +10,7 @@ pub(crate) mod oracle;
 #[cfg(test)]
 mod properties;
 mod scan;
+mod slips;
 mod string;
 mod view;
 

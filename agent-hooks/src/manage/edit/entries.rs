@@ -1,9 +1,9 @@
 //! Brings one crate's entries in one config to what is wanted, and touches nothing else.
 
 use super::ledger::Record;
+use super::newline_of;
 use super::splice::Splicer;
 use super::splice::Step::{self, Index, Key};
-use super::{newline_of, strict};
 use crate::adapter::config::entries;
 use crate::adapter::{Nesting, Placed, Profile};
 use crate::json::file::{BOM, syntax};
@@ -46,7 +46,7 @@ pub(in crate::manage) fn sync(
     owner: &str,
     wanted: &[Wanted],
 ) -> Result<(String, bool)> {
-    let config = strict::parse(text)?;
+    let config = JsonFile::parse(text)?.value;
     if wanted.is_empty() && ours(&config, profile, owner).is_empty() {
         return Ok((text.to_owned(), false));
     }

@@ -7,7 +7,6 @@ mod ledger;
 mod round_trips;
 pub(super) mod rule_text;
 mod splice;
-mod strict;
 
 pub(super) use changes::Changes;
 pub(super) use splice::pretty;

@@ -1,9 +1,4 @@
-//! Two slips that our parser forgives, and that cost the whole file on every host.
-
-use crate::json::JsonFile;
-use crate::json::file::BOM;
-use crate::manage::Result;
-use serde_json::Value;
+//! Two slips in a config that its parser forgives, and that cost the whole file on every host.
 
 #[derive(Clone, Copy)]
 enum Inside {
@@ -13,10 +8,8 @@ enum Inside {
     BlockComment,
 }
 
-/// A config's value. The error gives the line and the cause.
-pub(super) fn parse(text: &str) -> Result<Value> {
-    let value = JsonFile::parse(text)?.value;
-    let text = text.trim_start_matches(BOM);
+/// `text` has been parsed already. The error gives the line and the cause.
+pub(super) fn check(text: &str) -> Result<(), String> {
     let (mut inside, mut letters) = (Inside::Nothing, text.char_indices().peekable());
     while let Some((at, letter)) = letters.next() {
         let mut is_next = |wanted| letters.next_if(|(_, next)| *next == wanted).is_some();
@@ -43,5 +36,5 @@ pub(super) fn parse(text: &str) -> Result<Value> {
             _ => inside,
         };
     }
-    Ok(value)
+    Ok(())
 }
