@@ -63,7 +63,7 @@ pub(super) fn obstacles(config: &Path, project: &Path, hooks_file: &Path, ours: 
     };
     let waiting: Vec<_> = ours.iter().filter(|placed| !is_reviewed(&user, &hooks_file, placed)).map(|placed| placed.event).collect();
     if !waiting.is_empty() {
-        let problem = format!("{} needs review in /hooks, and is skipped until then", waiting.join(", "));
+        let problem = format!("the wiring of {} needs review in /hooks, and is skipped until then", waiting.join(", "));
         findings.push(Finding::new(problem, "start `codex` here, type `/hooks`, and trust and enable the entries"));
     }
     findings

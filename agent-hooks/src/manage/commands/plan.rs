@@ -62,8 +62,9 @@ impl<'a> Plan<'a> {
 
     /// Writes the changes, and says which files they were to.
     pub(super) fn carry_out(self) -> Result<ExitCode> {
-        let row = |name: String| [Cell("changed".to_owned(), Some(Tone::Good)), name.into()];
-        let rows: Vec<_> = self.changes.names().into_iter().map(row).collect();
+        let row =
+            |(deed, name): (&str, String)| [Cell(deed.to_owned(), Some(Tone::Good)), name.into()];
+        let rows: Vec<_> = self.changes.deeds().map(row).collect();
         self.changes.apply()?;
         if rows.is_empty() {
             say!("Nothing to change.");

@@ -153,6 +153,18 @@ impl<'a> Changes<'a> {
             .collect()
     }
 
+    /// What would happen to each of those files, with its name.
+    pub(in crate::manage) fn deeds(&self) -> impl Iterator<Item = (&'static str, String)> {
+        self.changed().map(|file| {
+            let deed = match (&file.before, &file.after) {
+                (None, _) => "created",
+                (_, None) => "removed",
+                _ => "changed",
+            };
+            (deed, self.site.show(&file.path))
+        })
+    }
+
     pub(in crate::manage) fn print_diff(&self) {
         for file in self.changed() {
             let name = |text: &Option<String>| {
