@@ -27,6 +27,7 @@ pub(crate) use tree::{Tree, kill_trees, readable, spawn_detached};
 
 use std::fs::File;
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
 
 /// Something that ends the process without returning to the pipeline.
@@ -56,6 +57,22 @@ pub(crate) fn export(name: &str, value: &str) {
     // SAFETY: the one caller runs at the start of `main`, when no other thread exists.
     unsafe { std::env::set_var(name, value) }
 }
+
+/// Maps the pages of `memory` in one call. Faulting on each is most of the cost of a large payload.
+#[cfg(target_os = "linux")]
+pub(crate) fn prefault(memory: &mut [MaybeUninit<u8>]) {
+    // SAFETY: the advice changes no byte, and the range is widened only to the start of its first
+    // page. If the kernel is too old for it, the pages are mapped when they are touched.
+    unsafe {
+        let page = usize::try_from(libc::sysconf(libc::_SC_PAGESIZE)).unwrap_or(1);
+        let lead = memory.as_ptr().addr() % page;
+        let start = memory.as_mut_ptr().wrapping_sub(lead);
+        libc::madvise(start.cast(), lead + memory.len(), libc::MADV_POPULATE_WRITE);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn prefault(_: &mut [MaybeUninit<u8>]) {}
 
 /// A value that a signal handler can read without a lock. Replaced values are never freed.
 pub(crate) struct Latest<T>(AtomicPtr<T>, PhantomData<T>);

@@ -1,6 +1,7 @@
 //! Reads one payload from a stream that may be slow, endless or never closed.
 
 use crate::json::{Document, Scanner};
+use crate::platform;
 use std::fs::File;
 use std::io::{self, Read};
 use std::sync::mpsc;
@@ -18,7 +19,7 @@ pub(super) fn read(mut stream: impl Read, max_bytes: usize) -> Result<Document, 
     loop {
         // One byte past the cap tells "too large" from "cut short".
         let room = filled.saturating_mul(4).clamp(FIRST_READ, LARGEST_READ);
-        bytes.resize((filled + room).min(max_bytes.saturating_add(1)), 0);
+        grow(&mut bytes, (filled + room).min(max_bytes.saturating_add(1)));
         let count = read_some(&mut stream, &mut bytes[filled..])
             .map_err(|error| format!("the input cannot be read: {error}"))?;
         filled += count;
@@ -35,6 +36,15 @@ pub(super) fn read(mut stream: impl Read, max_bytes: usize) -> Result<Document, 
             ));
         }
     }
+}
+
+fn grow(bytes: &mut Vec<u8>, length: usize) {
+    let more = length.saturating_sub(bytes.len());
+    bytes.reserve(more);
+    if length > LARGEST_READ {
+        platform::prefault(&mut bytes.spare_capacity_mut()[..more]);
+    }
+    bytes.resize(length, 0);
 }
 
 fn read_some(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
