@@ -31,9 +31,9 @@ fn every_file_is_reported(patch: &str, edits: &[Edit]) {
             .find_map(|header| Some((*header, line.trim().strip_prefix(header)?)))
             .filter(|_| !is_context);
         let target = line.strip_prefix(MOVE).filter(|_| follows_update);
-        let path = header.map(|(_, path)| path).or(target).map(str::trim);
-        if let Some(path) = path.filter(|path| !path.is_empty()) {
-            assert!(reported.any(|name| name == path), "{path:?} in {edits:?}");
+        let file = header.map(|(_, file)| file).or(target).map(str::trim);
+        if let Some(file) = file.filter(|file| !file.is_empty()) {
+            assert!(reported.any(|name| name == file), "{file:?} in {edits:?}");
         }
         follows_update = header.is_some_and(|(header, _)| header == HEADERS[1]);
         in_update = follows_update || (in_update && header.is_none());

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use agent_hooks::toolkit::shell::Commands;
+use agent_hooks::toolkit::shell::{Command, Commands};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
     for command in &Commands::parse(line) {
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
     // Quoted, the same text is one argument and runs nothing.
     if !line.contains('\0') {
         let commands = Commands::parse(&format!("echo '{}'", line.replace('\'', r"'\''")));
-        let listed: Vec<_> = commands.iter().map(|command| command.args()).collect();
+        let listed: Vec<_> = commands.iter().map(Command::args).collect();
         assert!(
             listed == [[line]] || !commands.is_complete(),
             "{commands:?}"
