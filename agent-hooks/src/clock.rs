@@ -9,6 +9,9 @@ pub(crate) fn timestamp() -> String {
 
 /// The same form for any time. Texts in it sort as their times do.
 pub(crate) fn format(since_1970: Duration) -> String {
+    // A payload can hold any number. A longer year would sort first, and take hours to count up to.
+    const END_OF_9999: Duration = Duration::from_millis(253_402_300_799_999);
+    let since_1970 = since_1970.min(END_OF_9999);
     let seconds = since_1970.as_secs();
     let (mut year, mut month, mut days) = (1970_u64, 1, seconds / 86_400);
     loop {
@@ -37,6 +40,11 @@ pub(crate) fn format(since_1970: Duration) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_absurd_time_is_the_last_that_sorts() {
+        assert_eq!(format(Duration::MAX), "9999-12-31T23:59:59.999Z");
+    }
 
     #[test]
     fn dates_around_leap_days() {
