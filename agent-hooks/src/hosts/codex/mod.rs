@@ -43,7 +43,7 @@ const ROWS: &[Row] = &[
     Row::same_name(Kind::PostToolUse, &[Context, Message])
         .note("Also fires for a shell command that failed: the payload has no exit code."),
     Row::same_name(Kind::Stop, &[KeepWorking, Message]),
-    Row::same_name(Kind::SubagentStart, &[Context, Message]),
+    Row::same_name(Kind::SubagentStart, &[Context, Message]).note("On both subagent events, a message goes to the subagent's own thread."),
     Row::same_name(Kind::SubagentStop, &[KeepWorking, Message]),
     Row::same_name(Kind::PreCompact, &[Message]),
     Row::same_name(Kind::PostCompact, &[Message]),

@@ -35,9 +35,8 @@ const ROWS: &[Row] = &[
         .note("Overlaps with the first prompt. On every event, `--output-format=json` does not print a message."),
     Row::same_name(Kind::SessionEnd, &[Message]),
     Row::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message])
-        .note("A subagent's prompt is not delivered. Of several hook programs' context, the last wins."),
+        .note("A subagent's prompt is not delivered. Also fires for the `<system_notification>` prompts that the host writes itself. Of several hook programs' context, the last wins."),
     Row::same_name(Kind::PreToolUse, &[Deny, Ask, Approve, Context, Message, RewriteCommand, RewriteInput])
-        
         .note("An MCP tool is named `server-tool`, so a filter matches if any split of the name does."),
     Row::same_name(Kind::PermissionRequest, &[Deny, Approve, Message]).note("Not fired for reads. Fires even under `--allow-all-tools`."),
     Row::same_name(Kind::PostToolUse, &[Context, Message]),

@@ -27,7 +27,7 @@ pub(super) static PROFILE: Profile = Profile {
 };
 
 const ROWS: &[Row] = &[
-    Row::same_name(Kind::SessionStart, &[Context, Message]).note("On every event, `<` and `>` in context reach the model as `&lt;` and `&gt;`."),
+    Row::same_name(Kind::SessionStart, &[Context, Message]).note("On every event, `<` and `>` in context reach the model as `&lt;` and `&gt;`. Headless, of several hook programs' messages only the last is shown."),
     Row::same_name(Kind::SessionEnd, &[Message]).note("`/quit` can fire it three times."),
     Row::new(Kind::UserPromptSubmit, "BeforeAgent", &[Deny, Context, Message]),
     // `ask` hangs a headless run, and `allow` skips no prompt.
