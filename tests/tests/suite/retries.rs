@@ -179,6 +179,16 @@ fn sessions_and_subagents_have_counts_of_their_own() {
 }
 
 #[test]
+fn a_subagents_task_is_no_prompt_and_resets_no_count() {
+    let session = Session::of("codex");
+    assert_eq!(session.refusals(3), 3);
+    let task = Payload::of("codex", "UserPromptSubmit").with("agent_id", "a");
+    let ran = session.send(&[("prompt", "print=seen")], task);
+    assert!(ran.passes("codex").lines().is_empty(), "{ran:#?}");
+    assert_eq!(session.refusals(1), 0);
+}
+
+#[test]
 fn without_a_place_to_count_the_agent_may_stop() {
     let sandbox = Sandbox::default();
     sandbox.write("file", "");

@@ -34,7 +34,7 @@ const ROWS: &[Row] = &[
     Row::same_name(Kind::SessionStart, &[Context, Message])
         .note("Waits for the first prompt. On this and every event, `codex exec` does not print a message."),
     hurried(Row::same_name(Kind::SessionEnd, &[])),
-    Row::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message]),
+    Row::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message]).note("A subagent's prompt is not delivered."),
     // `ask` and a bare `allow` void the whole reply, and the tool runs.
     Row::same_name(Kind::PreToolUse, &[Deny, Context, Message, RewriteCommand, RewriteInput]).note(
         "Not fired for text typed into a running command. A patch inside a longer shell line arrives only as `Bash`.",

@@ -1,7 +1,7 @@
 use super::{Adapter, NOTIFY};
 use crate::adapter::common::{self, event_starts, transcript_parts};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
-use crate::event::{Call, Facts, McpName, Readers, Tool};
+use crate::event::{Call, Facts, Kind, McpName, Readers, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
 
@@ -46,7 +46,9 @@ impl Wire for Adapter {
 
     fn decode(&self, row: &Row, payload: Json<'_>) -> Facts {
         let shared = common::facts(row, payload);
+        let is_subagents_task = row.event == Kind::UserPromptSubmit && shared.agent_id.is_some();
         Facts {
+            look_alike: is_subagents_task.then_some("it is a subagent's"),
             session_id: shared.session_id.or_else(|| payload.string("thread-id")),
             roots: payload.string("workspace_cwd").into_iter().collect(),
             transcript: Readers {
