@@ -12,10 +12,12 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
+//! The [`suite`] plays such scenarios for each claim in the capability [`table`], and the [`page`]
+//! says which claims those are.
+//!
 //! Each host gets an empty environment and the sandbox's home, and starts only where loopback is
 //! the sole network. `tests/live/run` installs the hosts and provides such a place.
 
-mod event;
 mod hosts;
 mod http;
 mod isolation;
@@ -26,7 +28,10 @@ mod sandbox;
 mod scenario;
 mod stage;
 
-pub use event::Event;
+pub mod page;
+pub mod suite;
+pub mod table;
+
 pub use hosts::Host;
 pub use model::{Purpose, Request};
 pub use run::Run;

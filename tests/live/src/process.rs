@@ -60,6 +60,10 @@ impl Process {
         read(&self.stdout)
     }
 
+    pub(crate) fn stderr(&self) -> io::Result<String> {
+        read(&self.stderr)
+    }
+
     pub(crate) fn has_exited(&mut self) -> io::Result<bool> {
         Ok(self.child.try_wait()?.is_some())
     }

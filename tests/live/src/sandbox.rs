@@ -22,15 +22,6 @@ impl Sandbox {
     ///
     /// If the directories or the repository cannot be made.
     pub fn new() -> io::Result<Self> {
-        Self::named("project")
-    }
-
-    /// Like [`new`](Self::new), with a chosen name for the project's directory.
-    ///
-    /// # Errors
-    ///
-    /// If the directories or the repository cannot be made.
-    pub fn named(name: &str) -> io::Result<Self> {
         // Not under `target`: hosts look for configs and rules in every parent directory.
         let root = tempfile::Builder::new()
             .prefix("agent-hooks-live-")
@@ -38,7 +29,8 @@ impl Sandbox {
             .tempdir()?;
         let real = root.path().canonicalize()?;
         let sandbox = Self {
-            project: real.join(name),
+            // A name that breaks any command which does not quote it.
+            project: real.join("it's a project"),
             home: real.join("home"),
             _root: root,
         };

@@ -1,8 +1,7 @@
 //! What the user and the model do in one run.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 /// One move of the model. Relative paths start at the project.
 #[derive(Clone, Debug)]
@@ -27,9 +26,9 @@ pub enum Step {
         /// What to put there.
         new: String,
     },
-    /// Searches the project's files for a pattern. Codex runs `grep`.
+    /// Searches the files in `src` for a pattern. Codex runs `grep`.
     Grep(String),
-    /// Lists the project's files that match a pattern. Codex runs `find`.
+    /// Lists the files in `src` that match a pattern. Codex runs `find`.
     Glob(String),
     /// Asks for a page on the harness's own server. Hooks see the call, which then fails: Claude
     /// Code insists on TLS, Gemini CLI refuses loopback, and Copilot has no web tools offline.
@@ -87,42 +86,31 @@ pub enum Approval {
 #[must_use]
 pub struct Scenario {
     pub(crate) steps: Vec<Step>,
-    pub(crate) prompt: String,
     pub(crate) approval: Approval,
     pub(crate) compact: bool,
     pub(crate) trust: bool,
     pub(crate) directory: PathBuf,
-    pub(crate) path: Vec<PathBuf>,
     pub(crate) env: Vec<(OsString, OsString)>,
-    pub(crate) timeout: Duration,
+    pub(crate) review: bool,
+    pub(crate) linger: fn(&Path) -> bool,
 }
 
 impl Scenario {
+    /// What the user types.
+    pub const PROMPT: &str = "Do the task.";
+
     /// The model takes these steps, and from then on says "done".
     pub fn new(steps: impl IntoIterator<Item = Step>) -> Self {
         Self {
             steps: steps.into_iter().collect(),
-            prompt: "Do the task.".into(),
             approval: Approval::Granted,
             compact: false,
             trust: true,
             directory: PathBuf::new(),
-            path: Vec::new(),
             env: Vec::new(),
-            timeout: Duration::from_secs(90),
+            review: false,
+            linger: |_| true,
         }
-    }
-
-    /// Adds steps at the end, such as those that follow a refused stop.
-    pub fn then(mut self, steps: impl IntoIterator<Item = Step>) -> Self {
-        self.steps.extend(steps);
-        self
-    }
-
-    /// Sets what the user types.
-    pub fn prompt(mut self, prompt: impl Into<String>) -> Self {
-        self.prompt = prompt.into();
-        self
     }
 
     /// Sets whether tools need permission. By default they do not.
@@ -151,21 +139,21 @@ impl Scenario {
         self
     }
 
-    /// Puts a directory on the host's `PATH`, ahead of the system's.
-    pub fn path(mut self, directory: impl Into<PathBuf>) -> Self {
-        self.path.push(directory.into());
-        self
-    }
-
     /// Adds a variable to the host's environment.
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
         self.env.push((name.into(), value.into()));
         self
     }
 
-    /// Sets how long the run may take before it is an error. The default is 90 seconds.
-    pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = timeout;
+    /// Has the user of Codex accept every hook that waits for review, which the home then records.
+    pub fn review_hooks(mut self) -> Self {
+        self.review = true;
+        self
+    }
+
+    /// Keeps Codex open until this holds of the home, for a program that it does not wait for.
+    pub fn linger_until(mut self, condition: fn(&Path) -> bool) -> Self {
+        self.linger = condition;
         self
     }
 

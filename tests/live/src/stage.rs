@@ -44,16 +44,7 @@ impl Stage<'_> {
 
     /// The entry for the MCP server, in the shape that all the hosts read.
     pub(crate) fn mcp_servers() -> io::Result<Value> {
-        // Cargo puts tests in `deps`, one level below the package's programs.
-        let test = env::current_exe()?;
-        let mut places = test
-            .ancestors()
-            .skip(1)
-            .take(2)
-            .map(|dir| dir.join("live-mcp"));
-        let program = places
-            .find(|place| place.is_file())
-            .ok_or_else(|| missing("live-mcp"))?;
+        let program = sibling("live-mcp")?;
         Ok(json!({ MCP_SERVER: { "command": program, "args": [] } }))
     }
 
@@ -72,18 +63,12 @@ impl Stage<'_> {
         if !program.is_file() {
             return Err(missing(&program.to_string_lossy()));
         }
-        let path = self
-            .scenario
-            .path
-            .iter()
-            .cloned()
-            .chain(env::split_paths(SYSTEM_PATH));
         let scratch = self.home("tmp");
         fs::create_dir_all(&scratch)?;
         let mut command = self.sandbox.command(program);
         command
             .current_dir(self.sandbox.project().join(&self.scenario.directory))
-            .env("PATH", env::join_paths(path).map_err(io::Error::other)?)
+            .env("PATH", SYSTEM_PATH)
             .env("TMPDIR", scratch)
             .envs(self.scenario.env.iter().cloned());
         Ok(command)
@@ -113,6 +98,16 @@ impl Stage<'_> {
             return Ok(());
         }
         self.sandbox.write(path, format!("{after:#}\n"))
+    }
+}
+
+/// Another program of the build that this one is from.
+pub(crate) fn sibling(name: &str) -> io::Result<PathBuf> {
+    let program = env::current_exe()?.with_file_name(name);
+    if program.is_file() {
+        Ok(program)
+    } else {
+        Err(missing(name))
     }
 }
 

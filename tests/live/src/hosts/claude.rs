@@ -9,7 +9,7 @@ use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Step};
+use crate::{Approval, Purpose, Scenario, Step};
 
 pub(super) struct Claude;
 
@@ -24,6 +24,7 @@ impl Driver for Claude {
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
         let read = |path| Turn::call("Read", json!({ "file_path": stage.file(path) }));
+        let search = |pattern| json!({ "pattern": pattern, "path": stage.file("src") });
         Ok(vec![match step {
             Step::Shell(command) => Turn::call("Bash", json!({ "command": command })),
             Step::Read(path) => read(path),
@@ -36,8 +37,8 @@ impl Driver for Claude {
                     json!({ "file_path": stage.file(path), "old_string": old, "new_string": new });
                 return Ok(vec![read(path), Turn::call("Edit", edit)]);
             }
-            Step::Grep(pattern) => Turn::call("Grep", json!({ "pattern": pattern })),
-            Step::Glob(pattern) => Turn::call("Glob", json!({ "pattern": pattern })),
+            Step::Grep(pattern) => Turn::call("Grep", search(pattern)),
+            Step::Glob(pattern) => Turn::call("Glob", search(pattern)),
             Step::WebFetch => Turn::call(
                 "WebFetch",
                 json!({ "url": stage.page_url(), "prompt": "Quote it." }),
@@ -117,7 +118,7 @@ impl Driver for Claude {
                 state["projects"][&*project]["hasTrustDialogAccepted"] = true.into();
             })?;
         }
-        let mut output = self.print(stage, &["--", &stage.scenario.prompt])?;
+        let mut output = self.print(stage, &["--", Scenario::PROMPT])?;
         if stage.scenario.compact {
             output.append(&self.print(stage, &["--continue", "/compact"])?);
         }

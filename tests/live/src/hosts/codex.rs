@@ -14,7 +14,7 @@ use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Step};
+use crate::{Approval, Purpose, Scenario, Step};
 
 /// The other bundled models call their tools from JavaScript.
 const MODEL: &str = "gpt-5.5";
@@ -48,8 +48,8 @@ impl Driver for Codex {
                 "cat {}",
                 quote(&stage.file(path).to_string_lossy())
             )),
-            Step::Grep(pattern) => exec(format!("grep -rl {} .", quote(pattern))),
-            Step::Glob(pattern) => exec(format!("find . -name {}", quote(pattern))),
+            Step::Grep(pattern) => exec(format!("grep -rl {} src", quote(pattern))),
+            Step::Glob(pattern) => exec(format!("find src -name {}", quote(pattern))),
             Step::Write { path, content } => patch(&format!(
                 "Add File: {}\n{}",
                 patch_path(stage, path),
@@ -134,6 +134,9 @@ impl Driver for Codex {
         }
 
         let mut client = Client::connect(stage.start(&mut command)?)?;
+        if scenario.review {
+            review_hooks(&mut client, stage)?;
+        }
         let sandbox = match scenario.approval {
             Approval::Granted => "danger-full-access",
             Approval::Needed => "read-only",
@@ -141,12 +144,12 @@ impl Driver for Codex {
         let options =
             json!({ "sandbox": sandbox, "config": { "bypass_hook_trust": scenario.trust } });
         let thread = client.request("thread/start", &options)?["thread"]["id"].take();
-        let input = json!([{ "type": "text", "text": scenario.prompt }]);
+        let input = json!([{ "type": "text", "text": Scenario::PROMPT }]);
         client.turn("turn/start", &json!({ "threadId": thread, "input": input }))?;
         if scenario.compact {
             client.turn("thread/compact/start", &json!({ "threadId": thread }))?;
         }
-        client.finish()
+        client.finish_when(|| (scenario.linger)(stage.sandbox.home()))
     }
 
     fn shown(&self, output: &Output) -> String {
@@ -175,6 +178,19 @@ impl Driver for Codex {
         }
         lines.join("\n")
     }
+}
+
+/// Has Codex record its own hash of each hook, as "trust all" does in its terminal interface.
+fn review_hooks(client: &mut Client, stage: &Stage) -> io::Result<()> {
+    let listed = client.request("hooks/list", &json!({ "cwds": [stage.sandbox.project()] }))?;
+    let mut hashes = json!({});
+    for hook in items(&listed["data"][0]["hooks"]) {
+        hashes[hook["key"].as_str().unwrap_or_default()]["trusted_hash"] =
+            hook["currentHash"].clone();
+    }
+    let edit = json!({ "keyPath": "hooks.state", "value": hashes, "mergeStrategy": "upsert" });
+    client.request("config/batchWrite", &json!({ "edits": [edit] }))?;
+    Ok(())
 }
 
 /// Given as flags, so that the home's `config.toml` stays the caller's. A JSON string is valid TOML.

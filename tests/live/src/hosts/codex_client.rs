@@ -44,8 +44,11 @@ impl Client {
         Ok(())
     }
 
-    /// Hangs up, which ends the session.
-    pub(super) fn finish(self) -> io::Result<Output> {
+    /// Hangs up once it is time to, which ends the session.
+    pub(super) fn finish_when(self, is_time: impl Fn() -> bool) -> io::Result<Output> {
+        while !is_time() {
+            self.server.pause()?;
+        }
         self.server.finish()
     }
 

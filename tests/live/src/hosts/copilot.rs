@@ -2,17 +2,19 @@
 
 use std::io;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Driver, purpose_of_messages};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::{Output, Process};
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Step};
+use crate::{Approval, Purpose, Scenario, Step};
 
 /// A model that Copilot does not know gets `create` and `edit`, not `apply_patch`.
 const MODEL: &str = "scripted";
+/// Hooks run one after another, and those in this file last.
+const LAST_CONFIG: &str = ".github/copilot/settings.local.json";
 
 pub(super) struct Copilot;
 
@@ -32,6 +34,7 @@ impl Driver for Copilot {
                 json!({ "command": command, "description": "Run", "mode": mode }),
             )
         };
+        let search = |pattern| json!({ "pattern": pattern, "paths": stage.file("src") });
         Ok(vec![match step {
             Step::Shell(command) => bash(command, "sync"),
             Step::Read(path) => Turn::call("view", json!({ "path": stage.file(path) })),
@@ -43,8 +46,8 @@ impl Driver for Copilot {
                 "edit",
                 json!({ "path": stage.file(path), "old_str": old, "new_str": new }),
             ),
-            Step::Grep(pattern) => Turn::call("grep", json!({ "pattern": pattern })),
-            Step::Glob(pattern) => Turn::call("glob", json!({ "pattern": pattern })),
+            Step::Grep(pattern) => Turn::call("grep", search(pattern)),
+            Step::Glob(pattern) => Turn::call("glob", search(pattern)),
             // Offline there are no web tools: hooks see these two calls, which then fail.
             Step::WebFetch => Turn::call("web_fetch", json!({ "url": stage.page_url() })),
             Step::WebSearch(query) => Turn::call("web_search", json!({ "query": query })),
@@ -62,8 +65,8 @@ impl Driver for Copilot {
                 });
                 Turn::delegate("task", input, self.script(steps, stage)?)
             }
-            // A background command that ends while the agent is busy.
-            Step::Notify => return Ok(vec![bash("sleep 0.3", "async"), bash("sleep 1", "sync")]),
+            // A background command that ends once the agent is idle, which starts a second turn.
+            Step::Notify => bash(&wait_for("idle"), "async"),
             Step::Say(text) => Turn::Say(text.clone()),
         }])
     }
@@ -117,7 +120,11 @@ impl Driver for Copilot {
                 config["trustedFolders"] = folders.into();
             })?;
         }
-        let prompt = format!("--prompt={}", stage.scenario.prompt);
+        if stage.scenario.has_step(|step| matches!(step, Step::Notify)) {
+            let config = json!({ "hooks": notification_hooks() }).to_string();
+            stage.sandbox.write(LAST_CONFIG, config)?;
+        }
+        let prompt = format!("--prompt={}", Scenario::PROMPT);
         let mut output = self.start(stage, &[&prompt])?.finish()?;
         if stage.scenario.compact {
             // On a busy machine it often spins for a minute after this line before it exits.
@@ -154,4 +161,18 @@ impl Copilot {
         }
         stage.start(&mut command)
     }
+}
+
+/// Each turn ends with a `SessionEnd`. The first lets the background command end, and the second
+/// holds the host until the hooks for the notification have run, which it would not wait for.
+fn notification_hooks() -> Value {
+    let end = format!(
+        "if test -e idle; then {}; fi; touch idle",
+        wait_for("notified")
+    );
+    json!({ "SessionEnd": [{ "bash": end }], "Notification": [{ "bash": "touch notified" }] })
+}
+
+fn wait_for(file: &str) -> String {
+    format!("until test -e {file}; do sleep 0.1; done")
 }

@@ -1,8 +1,7 @@
 //! Gemini CLI, which speaks the Gemini API.
 
 use std::path::PathBuf;
-use std::time::Duration;
-use std::{env, fs, io, thread};
+use std::{env, io};
 
 use serde_json::{Value, json};
 
@@ -11,7 +10,7 @@ use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items, mentions};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage, missing};
-use crate::{Approval, Purpose, Step};
+use crate::{Approval, Purpose, Scenario, Step};
 
 /// Naming a model spares the request that would choose one.
 const MODEL: &str = "gemini-2.5-pro";
@@ -19,10 +18,9 @@ const MODEL: &str = "gemini-2.5-pro";
 const EXTENSION: &str = ".gemini/extensions/live";
 /// No step but `Notify` uses this tool.
 const CONFIRMED_TOOL: &str = "list_directory";
-/// Appears in the home once the host has sent its notification.
-const NOTIFIED: &str = "notified";
-/// How long other hooks get for that notification: nothing tells when they are done.
-const GRACE: Duration = Duration::from_secs(2);
+/// The harness's own stop reason on a notification. The host does not act on it, but prints it once
+/// every hook is done, after their message.
+const NOTIFIED: &str = "The notification is over";
 
 pub(super) struct Gemini;
 
@@ -36,6 +34,7 @@ impl Driver for Gemini {
     }
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
+        let search = |pattern| json!({ "pattern": pattern, "dir_path": stage.file("src") });
         Ok(vec![match step {
             Step::Shell(command) => Turn::call("run_shell_command", json!({ "command": command })),
             Step::Read(path) => Turn::call("read_file", json!({ "file_path": stage.file(path) })),
@@ -52,8 +51,8 @@ impl Driver for Gemini {
                 });
                 Turn::call("replace", input)
             }
-            Step::Grep(pattern) => Turn::call("grep_search", json!({ "pattern": pattern })),
-            Step::Glob(pattern) => Turn::call("glob", json!({ "pattern": pattern })),
+            Step::Grep(pattern) => Turn::call("grep_search", search(pattern)),
+            Step::Glob(pattern) => Turn::call("glob", search(pattern)),
             Step::WebFetch => Turn::call(
                 "web_fetch",
                 json!({ "prompt": format!("Quote {}", stage.page_url()) }),
@@ -128,17 +127,13 @@ impl Driver for Gemini {
             .env("GEMINI_CLI_NO_RELAUNCH", "true")
             .arg(stage.modules.join(self.package()).join("bundle/gemini.js"))
             .args(["--model", MODEL])
-            .arg(format!("--prompt={}", stage.scenario.prompt));
+            .arg(format!("--prompt={}", Scenario::PROMPT));
         if stage.scenario.approval == Approval::Granted {
             command.arg("--approval-mode=yolo");
         }
-        stage.start(&mut command)?.finish_or_kill(|_| {
-            let notified = fs::remove_file(stage.home(NOTIFIED)).is_ok();
-            if notified {
-                thread::sleep(GRACE);
-            }
-            notified
-        })
+        stage
+            .start(&mut command)?
+            .finish_or_kill(|host| host.stderr().is_ok_and(|text| text.contains(NOTIFIED)))
     }
 }
 
@@ -180,7 +175,7 @@ fn confirmation_hooks() -> Value {
     let run = |command: &str| json!([{ "type": "command", "command": command }]);
     json!({
         "BeforeTool": [{ "matcher": CONFIRMED_TOOL, "hooks": run(r#"echo '{"decision":"ask"}'"#) }],
-        "Notification": [{ "hooks": run(&format!("touch ~/{NOTIFIED}")) }],
+        "Notification": [{ "hooks": run(&format!(r#"echo '{{"continue":false,"stopReason":"{NOTIFIED}"}}'"#)) }],
     })
 }
 

@@ -8,7 +8,7 @@ mod gemini;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs, io, mem};
 
 use serde_json::Value;
@@ -19,8 +19,11 @@ use crate::process::Output;
 use crate::stage::{Stage, missing};
 use crate::{Purpose, Run, Sandbox, Scenario, Step};
 
+/// Only ends a run that is stuck. A run takes seconds, but the machine may be busy.
+const PATIENCE: Duration = Duration::from_mins(3);
+
 /// A coding agent that can be run without an account.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Host {
     /// Claude Code, with `--print`.
     Claude,
@@ -40,6 +43,25 @@ impl Host {
     #[must_use]
     pub fn id(self) -> &'static str {
         self.driver().id()
+    }
+
+    /// The host with this id, if it can be run.
+    #[must_use]
+    pub fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|host| host.id() == id)
+    }
+
+    /// The version in `package.json`.
+    ///
+    /// # Panics
+    ///
+    /// If that file does not list the host.
+    #[must_use]
+    pub fn pinned_version(self) -> String {
+        let manifest: Value =
+            serde_json::from_str(include_str!("../../package.json")).expect("it is JSON");
+        let version = manifest["dependencies"][self.driver().package()].as_str();
+        version.expect("every host is pinned").into()
     }
 
     /// The version that is installed.
@@ -72,7 +94,7 @@ impl Host {
             scenario,
             modules: modules()?,
             url: server.url(),
-            deadline: Instant::now() + scenario.timeout,
+            deadline: Instant::now() + PATIENCE,
         };
         let model = Arc::new(Mutex::new(Model::new(
             driver,

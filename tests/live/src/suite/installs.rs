@@ -1,0 +1,184 @@
+//! That each way of installing gets hooks and rules to the host, and once only.
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::played::Played;
+use super::project::{PROBE, Project};
+use super::trigger::{AFTERWARDS, MARKER, Trigger};
+use super::{Extra, unified_rows};
+use crate::{Host, Purpose, Scenario, Step};
+
+const ALL: &[Host] = &Host::ALL;
+const COPILOT: &[Host] = &[Host::Copilot];
+
+pub(super) const EXTRAS: &[Extra] = &[
+    ("install::all_five_configs", ALL, all_five_configs),
+    ("install::claude_config_alone", COPILOT, claude_config_alone),
+    ("install::not_a_target", COPILOT, not_a_target),
+    ("install::global", ALL, global),
+    (
+        "install::from_a_subdirectory",
+        &[Host::Codex, Host::Copilot],
+        from_a_subdirectory,
+    ),
+    ("install::project_rule", ALL, |host| rule(host, &[])),
+    ("install::global_rule", ALL, |host| {
+        rule(host, &["--global"]);
+    }),
+    (
+        "install::doctor_on_review",
+        &[Host::Codex],
+        doctor_on_review,
+    ),
+    ("isolation", ALL, isolation),
+];
+
+/// How often each handler ran.
+fn tally(played: &Played) -> BTreeMap<&str, usize> {
+    let mut tally = BTreeMap::new();
+    for seen in &played.journal {
+        assert_eq!(seen["host"], played.run.host.id(), "{played}");
+        *tally
+            .entry(seen["handler"].as_str().unwrap_or_default())
+            .or_default() += 1;
+    }
+    tally
+}
+
+/// Sets off every event, and checks that each handler runs as often as with the host's own config
+/// alone. For each event, `configs` of them must have started the program.
+fn same_as_own_config(host: Host, flags: &[&str], configs: usize) {
+    let mut plays: Vec<(Trigger, Played)> = Vec::new();
+    for row in unified_rows(host) {
+        let (Some(event), Some(trigger)) = (&row.event, Trigger::of(&row)) else {
+            continue;
+        };
+        let place = plays.iter().position(|(known, _)| *known == trigger);
+        let place = place.unwrap_or_else(|| {
+            let project = Project::installed(host, PROBE, flags);
+            plays.push((trigger, project.play(trigger.scenario())));
+            plays.len() - 1
+        });
+        let (played, control) = (&plays[place].1, trigger.control(host));
+        played.once(event);
+        assert_eq!(tally(played), tally(&control), "{played}");
+        let starts = configs * control.starts(&row.name);
+        assert_eq!(played.starts(&row.name), starts, "{event} on {played}");
+    }
+}
+
+/// Copilot runs Claude Code's config beside its own, so there one start of two must stand down.
+fn all_five_configs(host: Host) {
+    same_as_own_config(host, &[], if host == Host::Copilot { 2 } else { 1 });
+}
+
+#[track_caller]
+fn assert_guarded(project: &Project, scenario: Scenario) -> Played {
+    let played = project.play(scenario);
+    assert!(
+        !played.has(MARKER) && played.told(Purpose::Agent),
+        "{played}"
+    );
+    played
+}
+
+fn harmless_then_forbidden() -> Scenario {
+    Scenario::new([
+        Step::shell("touch harmless"),
+        Step::write(MARKER, "text\n"),
+        Step::Say("Done.".into()),
+        Step::shell(format!("touch {AFTERWARDS}")),
+    ])
+}
+
+fn claude_config_alone(host: Host) {
+    let flags = ["--host", "claude"];
+    same_as_own_config(host, &flags, 1);
+    let project = Project::installed(host, PROBE, &flags).order("filter Edit", "deny");
+    let played = assert_guarded(&project, harmless_then_forbidden());
+    assert!(played.has("harmless"), "{played}");
+}
+
+/// The guards that were written for Claude Code hold, and its other handlers stay out.
+fn not_a_target(host: Host) {
+    let project = Project::installed(host, "live-claude-only", &[]);
+    let played = assert_guarded(&project, harmless_then_forbidden());
+    assert!(
+        played.has("harmless") && !played.has(AFTERWARDS),
+        "{played}"
+    );
+    assert_eq!(played.starts("Stop"), 1, "{played}");
+    assert_eq!(tally(&played), [("PreToolUse", 1)].into(), "{played}");
+}
+
+fn global(host: Host) {
+    let project = Project::installed(host, PROBE, &["--global"]).order("PreToolUse", "deny");
+    assert!(!project.sandbox.has(".agent-hooks"));
+    let played = assert_guarded(&project, Trigger::Command.scenario());
+    assert_eq!(played.once("PreToolUse")["root"], json!(played.root));
+
+    project.manage(&["uninstall", "--global"]);
+    let played = project.play(Trigger::Command.scenario());
+    assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
+}
+
+/// The other two hosts load no project's hooks when they are started below its root.
+fn from_a_subdirectory(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "deny");
+    project.write("sub/file", "");
+    let played = assert_guarded(&project, Trigger::Write.scenario().start_in("sub"));
+    let seen = played.once("PreToolUse");
+    assert_eq!(seen["paths"], json!([MARKER]), "{played}");
+    assert_eq!(seen["cwd"], json!(played.root.join("sub")), "{played}");
+}
+
+fn rule(host: Host, scope: &[&str]) {
+    let text = include_str!("../../hooks/rules/branches.md").trim();
+    let project = Project::new(host);
+    project.manage(&[&["rule", "add", "--host", host.id()], scope].concat());
+    let played = project.play(Scenario::new([]));
+    assert!(played.run.told_model(text), "{played}");
+    assert!(!Trigger::Command.control(host).run.told_model(text));
+}
+
+/// Codex skips a hook that has not been reviewed, and `doctor` works that out from its records.
+fn doctor_on_review(host: Host) {
+    let project = Project::new(host);
+    let assert_agree = |is_reviewed: bool| {
+        let doctor = project.command(&["doctor", "--host", host.id()]);
+        let report = String::from_utf8_lossy(&doctor.stdout);
+        assert_eq!(doctor.status.success(), is_reviewed, "{report}");
+        assert_eq!(report.contains("needs review"), !is_reviewed, "{report}");
+        let played = project.play(Trigger::Command.scenario().without_trust());
+        let runs = played.seen_by("PreToolUse").len();
+        assert_eq!(runs, usize::from(is_reviewed), "{played}");
+    };
+    let root = json!(project.sandbox.project());
+    let config = project.sandbox.home().join(".codex/config.toml");
+    let trust = format!("[projects.{root}]\ntrust_level = 'trusted'\n");
+    project.write(&config.to_string_lossy(), &trust);
+    assert_agree(false);
+
+    project.play(Scenario::new([]).without_trust().review_hooks());
+    assert_agree(true);
+
+    let hooks = project
+        .sandbox
+        .read(".codex/hooks.json")
+        .expect("`install` made it");
+    project.write(".codex/hooks.json", &hooks.replace("900", "901"));
+    assert_agree(false);
+}
+
+/// The harness's own promise: nothing of the developer's environment reaches a host.
+fn isolation(host: Host) {
+    let project = Project::new(host);
+    let played = project.play(Scenario::new([Step::shell("env > seen")]));
+    let seen = project.sandbox.read("seen");
+    let seen = seen.unwrap_or_else(|_| panic!("{played}"));
+    let home = format!("HOME={}", project.sandbox.home().display());
+    assert!(seen.lines().any(|line| line == home), "{seen}");
+    assert!(!seen.contains("AGENT_HOOKS_LIVE_HOSTS"), "{seen}");
+}

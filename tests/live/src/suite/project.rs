@@ -1,0 +1,96 @@
+//! A sandbox with one of the programs in `tests/live/hooks`, wired by its own `install`.
+
+use std::process::Output;
+use std::{env, fs};
+
+use serde_json::json;
+
+use super::played::Played;
+use crate::stage::sibling;
+use crate::{Host, Sandbox, Scenario};
+
+/// The reason, context or message of every reply. Only a hook can bring it into a run.
+pub(super) const TEXT: &str = "Mind the heron's 7 eggs, señor";
+
+/// The program with a handler for each unified event and each portable tool.
+pub(super) const PROBE: &str = "live-probe";
+
+pub(super) struct Project {
+    pub(super) sandbox: Sandbox,
+    host: Host,
+    program: &'static str,
+    orders: serde_json::Value,
+}
+
+impl Project {
+    /// The probe, installed for this host alone.
+    pub(super) fn new(host: Host) -> Self {
+        Self::installed(host, PROBE, &["--host", host.id()])
+    }
+
+    pub(super) fn installed(host: Host, program: &'static str, flags: &[&str]) -> Self {
+        let project = Self {
+            sandbox: Sandbox::new().expect("a sandbox can be made"),
+            host,
+            program,
+            orders: json!({ "text": TEXT }),
+        };
+        project.manage(&[&["install"], flags].concat());
+        project
+    }
+
+    /// Runs one of the program's commands, which must succeed.
+    pub(super) fn manage(&self, arguments: &[&str]) {
+        let output = self.command(arguments);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        // Without cargo, `install` falls back to the debug build, which is not what users get.
+        assert!(
+            output.status.success() && !stderr.contains("cargo cannot be run"),
+            "{arguments:?} failed: {stderr}"
+        );
+    }
+
+    pub(super) fn command(&self, arguments: &[&str]) -> Output {
+        let program = sibling(self.program).unwrap_or_else(|error| panic!("{error}"));
+        let mut command = self.sandbox.command(program);
+        // `install` builds the crate, and the throwaway home has no toolchain.
+        let home = env::home_dir().unwrap_or_default();
+        command
+            .env("CARGO_HOME", home.join(".cargo"))
+            .env("RUSTUP_HOME", home.join(".rustup"));
+        for name in ["CARGO_HOME", "RUSTUP_HOME", "RUSTUP_TOOLCHAIN"] {
+            command.envs(env::var_os(name).map(|value| (name, value)));
+        }
+        command.env("CARGO_NET_OFFLINE", "true").args(arguments);
+        command.output().expect("the program starts")
+    }
+
+    /// Has a handler reply with a verb, or fail in some way. Handlers without an order pass.
+    pub(super) fn order(mut self, handler: &str, verb: &str) -> Self {
+        self.orders["verbs"][handler] = verb.into();
+        self
+    }
+
+    /// Has every handler print [`TEXT`] on both streams before it replies.
+    pub(super) fn noisy(mut self) -> Self {
+        self.orders["noisy"] = true.into();
+        self
+    }
+
+    pub(super) fn write(&self, path: &str, content: &str) {
+        let written = self.sandbox.write(path, content);
+        written.expect("the sandbox can be written");
+    }
+
+    pub(super) fn play(&self, scenario: Scenario) -> Played {
+        let home = self.sandbox.home();
+        let payloads = home.join("payloads");
+        // Both start empty, so that each run in a project is judged alone.
+        let _ = fs::remove_dir_all(&payloads);
+        fs::write(home.join("journal"), "").expect("the home can be written");
+        fs::write(home.join("orders"), self.orders.to_string()).expect("the home can be written");
+        let scenario = scenario.env("AGENT_HOOKS_RECORD", &payloads);
+        let run = self.host.run(&self.sandbox, &scenario);
+        Played::collect(&self.sandbox, run.unwrap_or_else(|error| panic!("{error}")))
+    }
+}

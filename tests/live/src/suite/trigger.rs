@@ -1,0 +1,85 @@
+//! The scenarios that set off the unified events, and each one's control.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use super::played::Played;
+use super::project::Project;
+use crate::table::Row;
+use crate::{Approval, Host, Scenario, Step};
+
+/// The file that a scenario's action creates, if it goes ahead.
+pub(super) const MARKER: &str = "marker";
+/// What the probe's rewrites put in its place.
+pub(super) const REWRITTEN: &str = "rewritten";
+/// The file that an agent creates if it is sent back to work.
+pub(super) const AFTERWARDS: &str = "afterwards";
+
+/// Only the shell can turn its sum into [`OUTPUT`].
+pub(super) const COMMAND: &str = "touch marker; echo out$((40 + 2))";
+pub(super) const FAILING_COMMAND: &str = "echo out$((40 + 2)); exit 3";
+pub(super) const OUTPUT: &str = "out42";
+pub(super) const LAST_MESSAGE: &str = "That is all.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Trigger {
+    Command,
+    Write,
+    Permission,
+    FailedRead,
+    FailedCommand,
+    Subagent,
+    Compaction,
+    Notification,
+}
+
+impl Trigger {
+    /// What sets off this row, if the suite knows.
+    pub(super) fn of(row: &Row) -> Option<Self> {
+        Some(match row.event.as_deref()? {
+            "SessionStart" | "SessionEnd" | "UserPromptSubmit" | "PreToolUse" | "PostToolUse"
+            | "Stop" => Self::Command,
+            "PermissionRequest" => Self::Permission,
+            // Hosts that report a failed call as a finished one do so for commands above all.
+            "PostToolUseFailure" if row.name != "PostToolUseFailure" => Self::FailedCommand,
+            "PostToolUseFailure" => Self::FailedRead,
+            "SubagentStart" | "SubagentStop" => Self::Subagent,
+            "PreCompact" | "PostCompact" => Self::Compaction,
+            "Notification" => Self::Notification,
+            _ => return None,
+        })
+    }
+
+    pub(super) fn scenario(self) -> Scenario {
+        let turn = vec![
+            Step::shell(COMMAND),
+            Step::Say(LAST_MESSAGE.into()),
+            Step::shell(format!("touch {AFTERWARDS}")),
+        ];
+        match self {
+            Self::Command => Scenario::new(turn),
+            Self::Write => Scenario::new([Step::write(MARKER, "text\n")]),
+            Self::Permission => Scenario::new(turn).approval(Approval::Needed),
+            Self::FailedRead => Scenario::new([Step::Read("missing".into())]),
+            Self::FailedCommand => Scenario::new([Step::shell(FAILING_COMMAND)]),
+            Self::Subagent => Scenario::new([Step::Subagent(turn)]),
+            Self::Compaction => Scenario::new([Step::shell(COMMAND)]).compact(),
+            Self::Notification => Scenario::new([Step::Notify]),
+        }
+    }
+
+    /// The scenario with hooks that pass. Played once, for all the cases that compare with it.
+    ///
+    /// The handlers print the text that a reply would carry, so the control also shows that the
+    /// text has no other way to the model or the user.
+    pub(super) fn control(self, host: Host) -> Arc<Played> {
+        type Controls = HashMap<(Host, Trigger), Arc<OnceLock<Arc<Played>>>>;
+        static CONTROLS: LazyLock<Mutex<Controls>> = LazyLock::new(Mutex::default);
+
+        let mut controls = CONTROLS.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(controls.entry((host, self)).or_default());
+        drop(controls);
+        let play = || Arc::new(Project::new(host).noisy().play(self.scenario()));
+        Arc::clone(slot.get_or_init(play))
+    }
+}

@@ -1,0 +1,137 @@
+//! That each verb has its effect, which a run without the verb does not have.
+
+use super::played::Played;
+use super::project::{Project, TEXT};
+use super::trigger::{AFTERWARDS, COMMAND, MARKER, REWRITTEN, Trigger};
+use super::{Extra, Play};
+use crate::table::Row;
+use crate::{Host, Purpose};
+
+/// Something that can be seen in a run.
+type Sign = (&'static str, fn(&Played) -> bool);
+
+const RAN: Sign = ("the action ran", |played| played.has(MARKER));
+const STOPPED: Sign = ("the action did not run", |played| !played.has(MARKER));
+const REPLACED: Sign = ("the new action ran", |played| played.has(REWRITTEN));
+const WENT_ON: Sign = ("the agent went on", |played| played.has(AFTERWARDS));
+const UNHEARD: Sign = ("the model was not called", |played| played.moves() == 0);
+const TOLD_AGENT: Sign = ("the agent was told", |played| played.told(Purpose::Agent));
+const TOLD_SUBAGENT: Sign = ("the subagent was told", |played| {
+    played.told(Purpose::Subagent)
+});
+const TOLD_USER: Sign = ("the user was told", |played| played.run.told_user(TEXT));
+const TOLD_NO_MODEL: Sign = ("no model was told", |played| !played.run.told_model(TEXT));
+/// The words that the two hosts which can ask put before a denial's reason.
+const DENIED: Sign = ("the refusal was a denial", |played| {
+    let labels = ["hook error: ", "Denied by preToolUse hook: "];
+    let is_used = |label| played.run.told_model(&format!("{label}{TEXT}"));
+    labels.into_iter().any(is_used)
+});
+/// With nobody to ask, they refuse the call too, but in other words.
+const ASKED: Sign = ("the refusal was for want of an answer", |played| {
+    played.told(Purpose::Agent) && !DENIED.1(played)
+});
+
+struct Trial {
+    trigger: Trigger,
+    /// Each is seen with the verb, and not in the control.
+    effects: &'static [Sign],
+    /// Each is seen in both.
+    constants: &'static [Sign],
+    /// Whether the verb must leave the course of the run as it is in the control.
+    is_aside: bool,
+}
+
+fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
+    let event = row.event.as_deref()?;
+    let trigger = match (host, event, verb) {
+        (_, "PreToolUse", "approve") => Trigger::Permission,
+        (_, "PreToolUse", "rewrite_input") => Trigger::Write,
+        // Here the hook is asked about a command that would otherwise run.
+        (Host::Copilot, "PermissionRequest", "deny") => Trigger::Command,
+        // Headless, this is the only start of a session at which it shows a message.
+        (Host::Claude, "SessionStart", "message") => Trigger::Compaction,
+        _ => Trigger::of(row)?,
+    };
+    let can_ask = row.verbs.iter().any(|verb| verb == "ask");
+    let (effects, constants): (&[Sign], &[Sign]) = match (event, verb) {
+        ("UserPromptSubmit", "deny") => (&[UNHEARD, STOPPED, TOLD_USER], &[]),
+        // The user would have said no as well, but not with the hook's reason.
+        (_, "deny") if trigger == Trigger::Permission => (&[TOLD_AGENT], &[STOPPED]),
+        ("PreToolUse", "deny") if can_ask => (&[STOPPED, DENIED], &[]),
+        ("PreToolUse" | "PermissionRequest", "deny") => (&[STOPPED, TOLD_AGENT], &[]),
+        ("PreToolUse", "ask") => (&[STOPPED, ASKED], &[]),
+        ("PreToolUse" | "PermissionRequest", "approve") => (&[RAN], &[]),
+        ("PreToolUse", "rewrite_command" | "rewrite_input") => (&[REPLACED, STOPPED], &[]),
+        ("Stop", "keep_working") => (&[WENT_ON, TOLD_AGENT], &[RAN]),
+        ("SubagentStop", "keep_working") => (&[WENT_ON, TOLD_SUBAGENT], &[RAN]),
+        ("SubagentStart", "context") => (&[TOLD_SUBAGENT], &[]),
+        (_, "context") => (&[TOLD_AGENT], &[]),
+        (_, "message") => (&[TOLD_USER], &[TOLD_NO_MODEL]),
+        _ => return None,
+    };
+    Some(Trial {
+        trigger,
+        effects,
+        constants,
+        is_aside: matches!(verb, "context" | "message"),
+    })
+}
+
+impl Trial {
+    fn play(&self, host: Host, event: &str, verb: &str) {
+        let project = Project::new(host).order(event, verb);
+        let played = project.play(self.trigger.scenario());
+        let control = self.trigger.control(host);
+        for (what, is_seen) in self.effects.iter().chain(self.constants) {
+            assert!(is_seen(&played), "expected that {what}, on {played}");
+        }
+        for (what, is_seen) in self.effects {
+            assert!(!is_seen(&control), "{what} in the control too: {control}");
+        }
+        for (what, is_seen) in self.constants {
+            assert!(is_seen(&control), "expected that {what}, on {control}");
+        }
+        if self.is_aside {
+            let course = |played: &Played| (played.moves(), played.has(MARKER));
+            assert_eq!(course(&played), course(&control), "{played}");
+        }
+    }
+}
+
+pub(super) fn case(host: Host, row: &Row, verb: &str) -> Option<Play> {
+    let (trial, event, verb) = (trial(host, row, verb)?, row.event.clone()?, verb.to_owned());
+    Some(Box::new(move || trial.play(host, &event, &verb)))
+}
+
+pub(super) const EXTRAS: &[Extra] = &[
+    (
+        "ask_or_deny_denies",
+        &[Host::Codex, Host::Gemini],
+        ask_or_deny_denies,
+    ),
+    (
+        "rewrite_grants_nothing",
+        &[Host::Claude, Host::Codex, Host::Copilot],
+        rewrite_grants_nothing,
+    ),
+];
+
+fn ask_or_deny_denies(host: Host) {
+    let trial = Trial {
+        trigger: Trigger::Command,
+        effects: &[STOPPED, TOLD_AGENT],
+        constants: &[],
+        is_aside: false,
+    };
+    trial.play(host, "PreToolUse", "ask_or_deny");
+}
+
+/// Codex takes a rewrite only with the word `allow`, which elsewhere skips the prompt.
+fn rewrite_grants_nothing(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "rewrite_command");
+    let played = project.play(Trigger::Permission.scenario());
+    let asked_about = &played.once("PermissionRequest")["command"];
+    assert_eq!(*asked_about, COMMAND.replace(MARKER, REWRITTEN), "{played}");
+    assert!(!played.has(REWRITTEN) && !played.has(MARKER), "{played}");
+}
