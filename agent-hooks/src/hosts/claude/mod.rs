@@ -6,7 +6,9 @@ mod wire;
 
 use crate::adapter::{Limit, Profile, Row};
 use crate::event::{Host, Kind, Tool};
-use crate::reply::Verb::{Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput};
+use crate::reply::Verb::{
+    Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+};
 use std::time::Duration;
 
 struct Adapter;
@@ -14,7 +16,17 @@ struct Adapter;
 pub(super) static PROFILE: Profile = Profile {
     host: Host::new("claude", "Claude Code"),
     rows: ROWS,
-    tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::WebFetch, Tool::WebSearch, Tool::Agent, Tool::Mcp],
+    tools: &[
+        Tool::Bash,
+        Tool::Edit,
+        Tool::Read,
+        Tool::Grep,
+        Tool::Glob,
+        Tool::WebFetch,
+        Tool::WebSearch,
+        Tool::Agent,
+        Tool::Mcp,
+    ],
     context_limit: Some(Limit::Utf16Units(10_000)),
     default_timeout: Duration::from_mins(10),
     errors_block: false,

@@ -1,6 +1,8 @@
 use super::Adapter;
 use crate::adapter::config::{bad_entry, no_comments, switched_off};
-use crate::adapter::{Entry, Finding, Layout, Nesting, Placed, Places, Row, RuleHome, Scope, Setup, Shell};
+use crate::adapter::{
+    Entry, Finding, Layout, Nesting, Placed, Places, Row, RuleHome, Scope, Setup, Shell,
+};
 use crate::event::Kind;
 use crate::json::{JsonFile, Object};
 use serde_json::Value;
@@ -17,8 +19,16 @@ pub(super) const LAYOUT: Layout = Layout {
     root_in_sh: "${CLAUDE_PROJECT_DIR:-.}",
     root_in_powershell: None,
     fixed_timeout: None,
-    project_rules: RuleHome::Folder { path: ".claude/rules", extension: "md", front_matter: "" },
-    user_rules: Some(RuleHome::Folder { path: "rules", extension: "md", front_matter: "" }),
+    project_rules: RuleHome::Folder {
+        path: ".claude/rules",
+        extension: "md",
+        front_matter: "",
+    },
+    user_rules: Some(RuleHome::Folder {
+        path: "rules",
+        extension: "md",
+        front_matter: "",
+    }),
     next_step: "trust the folder when it asks, and start it at the project's root",
 };
 
@@ -57,8 +67,13 @@ impl Setup for Adapter {
         const KEY: &str = "disableAllHooks";
         let mut files = self.other_files(places, Scope::Project);
         files.extend([Scope::Project, Scope::User].map(|scope| LAYOUT.file(places, scope)));
-        let deciding = files.iter().find(|path| JsonFile::open(path).is_some_and(|file| file.value[KEY].is_boolean()));
-        deciding.and_then(|path| switched_off(path, KEY)).into_iter().collect()
+        let deciding = files
+            .iter()
+            .find(|path| JsonFile::open(path).is_some_and(|file| file.value[KEY].is_boolean()));
+        deciding
+            .and_then(|path| switched_off(path, KEY))
+            .into_iter()
+            .collect()
     }
 }
 

@@ -7,7 +7,9 @@ mod wire;
 
 use crate::adapter::{Limit, Profile, Row, Wiring};
 use crate::event::{Host, Kind, Tool};
-use crate::reply::Verb::{Approve, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput};
+use crate::reply::Verb::{
+    Approve, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+};
 use std::time::Duration;
 
 struct Adapter;
@@ -54,5 +56,6 @@ const ROWS: &[Row] = &[
 ];
 
 const fn hurried(row: Row) -> Row {
-    row.default_timeout(Duration::from_secs(1)).max_timeout(Duration::from_secs(3))
+    row.default_timeout(Duration::from_secs(1))
+        .max_timeout(Duration::from_secs(3))
 }

@@ -1,6 +1,8 @@
 use super::{Adapter, user_config};
 use crate::adapter::config::{bad_entry, no_bom, no_comments};
-use crate::adapter::{Entry, Finding, Layout, Nesting, Placed, Places, Row, RuleHome, Scope, Setup, Shell};
+use crate::adapter::{
+    Entry, Finding, Layout, Nesting, Placed, Places, Row, RuleHome, Scope, Setup, Shell,
+};
 use crate::json::{JsonFile, Object};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -38,13 +40,19 @@ impl Setup for Adapter {
     }
 
     fn rejects(&self, _: &Path, file: &JsonFile) -> Option<Finding> {
-        let mut keys = file.value.as_object().into_iter().flat_map(serde_json::Map::keys);
+        let mut keys = file
+            .value
+            .as_object()
+            .into_iter()
+            .flat_map(serde_json::Map::keys);
         match keys.find(|key| !matches!(key.as_str(), "hooks" | "description")) {
             Some(key) => Some(Finding::new(
                 format!("it has the key `{key}`, as in another host's schema"),
                 "keep only `hooks` and `description` at the top",
             )),
-            None => no_comments(file).or_else(|| no_bom(file)).or_else(|| bad_entry(file, fault)),
+            None => no_comments(file)
+                .or_else(|| no_bom(file))
+                .or_else(|| bad_entry(file, fault)),
         }
     }
 
@@ -71,11 +79,17 @@ fn config_file(places: &Places) -> PathBuf {
 
 fn fault(placed: &Placed<'_>) -> Option<&'static str> {
     let entry = placed.entry;
-    if entry.get("timeout").is_some_and(|timeout| !timeout.is_u64() && !timeout.is_null()) {
+    if entry
+        .get("timeout")
+        .is_some_and(|timeout| !timeout.is_u64() && !timeout.is_null())
+    {
         Some("has a `timeout` that is not a whole number")
     } else if entry["type"] == "http" {
         Some("has the type `http`")
-    } else if entry.get("onFailure").is_some_and(|policy| policy != "block" && policy != "continue") {
+    } else if entry
+        .get("onFailure")
+        .is_some_and(|policy| policy != "block" && policy != "continue")
+    {
         Some("has an `onFailure` other than `block` or `continue`")
     } else {
         None

@@ -10,7 +10,9 @@ mod wire;
 
 use crate::adapter::{Profile, Row};
 use crate::event::{Host, Kind, Tool};
-use crate::reply::Verb::{Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput};
+use crate::reply::Verb::{
+    Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+};
 use std::time::Duration;
 
 struct Adapter;
@@ -18,7 +20,17 @@ struct Adapter;
 pub(super) static PROFILE: Profile = Profile {
     host: Host::new("copilot", "GitHub Copilot CLI"),
     rows: ROWS,
-    tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::WebFetch, Tool::WebSearch, Tool::Agent, Tool::Mcp],
+    tools: &[
+        Tool::Bash,
+        Tool::Edit,
+        Tool::Read,
+        Tool::Grep,
+        Tool::Glob,
+        Tool::WebFetch,
+        Tool::WebSearch,
+        Tool::Agent,
+        Tool::Mcp,
+    ],
     context_limit: None,
     default_timeout: Duration::from_secs(30),
     errors_block: true,

@@ -1,6 +1,8 @@
 use super::Adapter;
 use crate::adapter::config::{no_comments, switched_off};
-use crate::adapter::{Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell};
+use crate::adapter::{
+    Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell,
+};
 use crate::json::{JsonFile, Object};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +23,11 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 const fn rules_in(path: &'static str) -> RuleHome {
-    RuleHome::Folder { path, extension: "instructions.md", front_matter: "---\napplyTo: \"**\"\n---\n" }
+    RuleHome::Folder {
+        path,
+        extension: "instructions.md",
+        front_matter: "---\napplyTo: \"**\"\n---\n",
+    }
 }
 
 impl Setup for Adapter {
@@ -39,14 +45,31 @@ impl Setup for Adapter {
 
     fn other_files(&self, places: &Places, scope: Scope) -> Vec<PathBuf> {
         let ours = LAYOUT.file(places, scope);
-        let neighbours = ours.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-        neighbours.map(|file| file.path()).filter(|path| *path != ours && path.extension().is_some_and(|end| end == "json")).collect()
+        let neighbours = ours
+            .parent()
+            .and_then(|folder| folder.read_dir().ok())
+            .into_iter()
+            .flatten()
+            .flatten();
+        neighbours
+            .map(|file| file.path())
+            .filter(|path| *path != ours && path.extension().is_some_and(|end| end == "json"))
+            .collect()
     }
 
     /// In a hook file the setting is for that file. In these others it is for every hook.
     fn obstacles(&self, places: &Places, path: &Path, _: &[Placed<'_>]) -> Vec<Finding> {
-        let others = [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.json"];
-        let files = others.iter().map(|file| places.project.join(file)).chain([path.to_owned()]);
-        files.filter_map(|file| switched_off(&file, "disableAllHooks")).collect()
+        let others = [
+            ".github/copilot/settings.json",
+            ".github/copilot/settings.local.json",
+            ".claude/settings.json",
+        ];
+        let files = others
+            .iter()
+            .map(|file| places.project.join(file))
+            .chain([path.to_owned()]);
+        files
+            .filter_map(|file| switched_off(&file, "disableAllHooks"))
+            .collect()
     }
 }

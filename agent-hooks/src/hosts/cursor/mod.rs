@@ -17,7 +17,15 @@ struct Adapter;
 pub(super) static PROFILE: Profile = Profile {
     host: Host::new("cursor", "Cursor"),
     rows: ROWS,
-    tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::Agent, Tool::Mcp],
+    tools: &[
+        Tool::Bash,
+        Tool::Edit,
+        Tool::Read,
+        Tool::Grep,
+        Tool::Glob,
+        Tool::Agent,
+        Tool::Mcp,
+    ],
     context_limit: Some(Limit::Utf16Units(10_000)),
     default_timeout: Duration::from_mins(1),
     errors_block: false,

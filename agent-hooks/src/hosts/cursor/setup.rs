@@ -19,7 +19,11 @@ pub(super) const LAYOUT: Layout = Layout {
     root_in_sh: "${CURSOR_PROJECT_DIR:-.}",
     root_in_powershell: None,
     fixed_timeout: None,
-    project_rules: RuleHome::Folder { path: ".cursor/rules", extension: "mdc", front_matter: "---\nalwaysApply: true\n---\n" },
+    project_rules: RuleHome::Folder {
+        path: ".cursor/rules",
+        extension: "mdc",
+        front_matter: "---\nalwaysApply: true\n---\n",
+    },
     // The user's rules are kept in the account, not in a file.
     user_rules: None,
     next_step: "trust the workspace when it asks",
@@ -33,7 +37,10 @@ impl Setup for Adapter {
             .with("command", entry.command)
             .with("timeout", entry.timeout.as_secs())
             .maybe("failClosed", entry.fails_closed.then_some(true))
-            .maybe("loop_limit", (entry.row.event.is_stop() && runs > DEFAULT_LOOP_LIMIT).then_some(runs))
+            .maybe(
+                "loop_limit",
+                (entry.row.event.is_stop() && runs > DEFAULT_LOOP_LIMIT).then_some(runs),
+            )
     }
 
     fn fails_closed(&self, _: &Row, has_guard: bool) -> bool {
@@ -45,11 +52,22 @@ impl Setup for Adapter {
         if !file.value["version"].is_number() {
             Some(Finding::new("it has no `version`", "add `\"version\": 1`"))
         } else if path.ancestors().take(2).any(Path::is_symlink) && !is_users(path) {
-            Some(Finding::new("it is reached through a symbolic link", "replace the link with the file"))
-        } else if let Some((event, _)) = events.find(|(event, items)| PROFILE.row_named(event).is_none() || !items.is_array()) {
-            Some(Finding::new(format!("`hooks.{event}` is not an array under one of Cursor's events"), "remove it"))
+            Some(Finding::new(
+                "it is reached through a symbolic link",
+                "replace the link with the file",
+            ))
+        } else if let Some((event, _)) =
+            events.find(|(event, items)| PROFILE.row_named(event).is_none() || !items.is_array())
+        {
+            Some(Finding::new(
+                format!("`hooks.{event}` is not an array under one of Cursor's events"),
+                "remove it",
+            ))
         } else if looks_commented(&file.value) {
-            Some(Finding::new("a string in it has `//` or `/* */`, which Cursor strips as a comment", "move that command into a script"))
+            Some(Finding::new(
+                "a string in it has `//` or `/* */`, which Cursor strips as a comment",
+                "move that command into a script",
+            ))
         } else {
             no_bom(file).or_else(|| bad_entry(file, fault))
         }
@@ -63,14 +81,20 @@ fn is_users(path: &Path) -> bool {
 fn looks_commented(value: &Value) -> bool {
     // Serialising drops the real comments, and escapes no slash.
     let text = value.to_string();
-    text.contains("//") || text.split_once("/*").is_some_and(|(_, rest)| rest.contains("*/"))
+    text.contains("//")
+        || text
+            .split_once("/*")
+            .is_some_and(|(_, rest)| rest.contains("*/"))
 }
 
 fn fault(placed: &Placed<'_>) -> Option<&'static str> {
     let entry = placed.item;
     if !entry["command"].is_string() && !entry["prompt"].is_string() {
         Some("has no `command`")
-    } else if entry.get("timeout").is_some_and(|timeout| timeout.as_f64().is_none_or(|seconds| seconds <= 0.0)) {
+    } else if entry
+        .get("timeout")
+        .is_some_and(|timeout| timeout.as_f64().is_none_or(|seconds| seconds <= 0.0))
+    {
         Some("has a `timeout` that is not a positive number")
     } else {
         None

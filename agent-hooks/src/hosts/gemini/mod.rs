@@ -14,7 +14,17 @@ struct Adapter;
 pub(super) static PROFILE: Profile = Profile {
     host: Host::new("gemini", "Gemini CLI"),
     rows: ROWS,
-    tools: &[Tool::Bash, Tool::Edit, Tool::Read, Tool::Grep, Tool::Glob, Tool::WebFetch, Tool::WebSearch, Tool::Agent, Tool::Mcp],
+    tools: &[
+        Tool::Bash,
+        Tool::Edit,
+        Tool::Read,
+        Tool::Grep,
+        Tool::Glob,
+        Tool::WebFetch,
+        Tool::WebSearch,
+        Tool::Agent,
+        Tool::Mcp,
+    ],
     context_limit: None,
     default_timeout: Duration::from_mins(1),
     errors_block: false,

@@ -1,6 +1,8 @@
 use super::Adapter;
 use crate::adapter::config::no_bom;
-use crate::adapter::{Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell};
+use crate::adapter::{
+    Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell,
+};
 use crate::json::{JsonFile, Object};
 use std::path::Path;
 
@@ -40,9 +42,21 @@ impl Setup for Adapter {
             let path = LAYOUT.file(places, scope);
             let config = &JsonFile::open(&path)?.value["hooksConfig"];
             let mut disabled = config["disabled"].as_array().into_iter().flatten();
-            let off = config["enabled"] == false || disabled.any(|name| ours.iter().any(|placed| placed.entry["name"] == *name));
-            off.then(|| Finding::new(format!("`hooksConfig` in {} switches these hooks off", path.display()), "remove that setting"))
+            let off = config["enabled"] == false
+                || disabled.any(|name| ours.iter().any(|placed| placed.entry["name"] == *name));
+            off.then(|| {
+                Finding::new(
+                    format!(
+                        "`hooksConfig` in {} switches these hooks off",
+                        path.display()
+                    ),
+                    "remove that setting",
+                )
+            })
         };
-        [Scope::Project, Scope::User].into_iter().filter_map(switched_off).collect()
+        [Scope::Project, Scope::User]
+            .into_iter()
+            .filter_map(switched_off)
+            .collect()
     }
 }
