@@ -12,7 +12,7 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 /// Answers the host and ends the process. It returns only if it cannot start: with `None` when a
@@ -49,7 +49,7 @@ pub(crate) fn serve(
         session_check: Some(session_check),
     };
     let output = panic::catch_unwind(panic::AssertUnwindSafe(|| {
-        pipeline::answer(request, &mut Guarded(streams))
+        pipeline::answer(request, &mut Guarded { streams, due: None })
     }));
     let Ok(output) = output else {
         last_words::on_fatal(Fatal::Abort);
@@ -87,11 +87,16 @@ fn on_panic(info: &panic::PanicHookInfo<'_>) {
     }
 }
 
-struct Guarded(&'static Streams);
+struct Guarded {
+    streams: &'static Streams,
+    /// When the timer goes off.
+    due: Option<Instant>,
+}
 
 impl Stage for Guarded {
     fn read(&mut self, max_bytes: usize) -> Result<Document, String> {
-        input::read(&self.0.stdin, max_bytes).inspect_err(|_| input::drain(&self.0.stdin))
+        let stdin = &self.streams.stdin;
+        input::read(stdin, max_bytes).inspect_err(|_| input::drain(stdin))
     }
 
     fn prepare(&mut self, answer: &dyn Fn(&str) -> Output) {
@@ -101,10 +106,37 @@ impl Stage for Guarded {
     fn watch(&mut self, handler: Option<&'static str>, limit: Duration) {
         PANIC.set(None);
         WATCHED.set(Some(Watched { handler, limit }));
-        platform::set_deadline(Some(limit));
+        let wanted = Instant::now() + limit;
+        if !self.due.is_some_and(|due| is_near_enough(due, wanted)) {
+            platform::set_deadline(Some(limit));
+            self.due = Some(wanted);
+        }
     }
 
     fn panic(&self) -> Option<String> {
         PANIC.get().cloned()
+    }
+}
+
+/// Setting the timer takes longer than most handlers do, so a run of quick ones shares one setting.
+fn is_near_enough(due: Instant, wanted: Instant) -> bool {
+    const SLACK: Duration = Duration::from_micros(100);
+    (due..due + SLACK).contains(&wanted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_timer_is_kept_only_if_it_is_a_little_early() {
+        let (due, micros) = (
+            Instant::now() + Duration::from_secs(1),
+            Duration::from_micros,
+        );
+        assert!(is_near_enough(due, due));
+        assert!(is_near_enough(due, due + micros(50)));
+        assert!(!is_near_enough(due, due + micros(500)));
+        assert!(!is_near_enough(due, due.checked_sub(micros(1)).unwrap()));
     }
 }
