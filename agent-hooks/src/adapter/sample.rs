@@ -1,6 +1,6 @@
 //! Made-up moments of a session, which each adapter can write as its host would.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use std::path::{Path, PathBuf};
 
 /// Something that an agent does with a tool. Paths are as the test spelled them.
@@ -109,18 +109,16 @@ pub(crate) struct Sample {
 impl Sample {
     /// The payload has the event's name, and the fields of all `parts`.
     pub(crate) fn new(event: &'static str, parts: impl IntoIterator<Item = Value>) -> Self {
-        let fields = parts
-            .into_iter()
-            .filter_map(|part| match part {
-                Value::Object(fields) => Some(fields),
-                _ => None,
-            })
-            .flatten();
+        let mut payload = Map::new();
+        for mut part in parts {
+            if let Some(fields) = part.as_object_mut() {
+                payload.extend(std::mem::take(fields));
+            }
+        }
+        payload.insert("hook_event_name".to_owned(), event.into());
         Self {
             event,
-            payload: fields
-                .chain([("hook_event_name".to_owned(), event.into())])
-                .collect(),
+            payload: payload.into(),
             transcript: None,
         }
     }

@@ -107,9 +107,8 @@ impl Git {
             "--no-renames",
         ];
         let status = self.command(args).run()?;
-        let paths: BTreeSet<_> = records(&status)?
-            .filter_map(|entry| entry.get("XY ".len()..))
-            .collect();
+        let paths = records(&status)?.filter_map(|entry| entry.get("XY ".len()..));
+        let paths: BTreeSet<_> = crate::order::gather(paths);
         Ok(paths.into_iter().map(text).collect())
     }
 

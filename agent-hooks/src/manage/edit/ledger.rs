@@ -4,6 +4,7 @@
 
 use crate::manage::Result;
 use crate::manage::site::{FORMAT, read_versioned};
+use crate::order::gather;
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,33 +29,22 @@ pub(in crate::manage) struct Record {
 impl Ledger {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let text_of = |value: &Value| value.as_str().map(str::to_owned);
-        let record = |stored: &Value| Record {
-            made: stored["made"] == true,
-            had_no_value: stored["had_no_value"] == true,
-            keys: stored["keys"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter_map(text_of)
-                .collect(),
-            blanks: stored["blanks"]
-                .as_object()
-                .into_iter()
-                .flatten()
+        let record = |stored: &Value| {
+            let keys = stored["keys"].as_array().into_iter().flatten();
+            let blanks = members(&stored["blanks"])
                 .filter_map(|(key, blank)| Some((key.clone(), text_of(blank)?)))
                 // These go into a config as they are.
-                .filter(|(_, blank)| blank.trim_ascii().is_empty())
-                .collect(),
+                .filter(|(_, blank)| blank.trim_ascii().is_empty());
+            Record {
+                made: stored["made"] == true,
+                had_no_value: stored["had_no_value"] == true,
+                keys: gather(keys.filter_map(text_of)),
+                blanks: gather(blanks),
+            }
         };
         let stored = read_versioned(text)?;
-        Ok(Self(
-            stored["paths"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(path, stored)| (path.clone(), record(stored)))
-                .collect(),
-        ))
+        let records = members(&stored["paths"]).map(|(path, it)| (path.clone(), record(it)));
+        Ok(Self(gather(records)))
     }
 
     /// One line for each path. `None` if there is nothing to keep.
@@ -66,11 +56,8 @@ impl Ledger {
                 ("keys", json!(record.keys), !record.keys.is_empty()),
                 ("made", json!(true), record.made),
             ];
-            let set: Map<_, _> = fields
-                .into_iter()
-                .filter(|field| field.2)
-                .map(|(key, value, _)| (key.to_owned(), value))
-                .collect();
+            let set = fields.into_iter().filter(|field| field.2);
+            let set: Map<_, _> = gather(set.map(|(key, value, _)| (key.to_owned(), value)));
             (!set.is_empty()).then(|| format!("    {}: {}", json!(path), Value::Object(set)))
         };
         let lines: Vec<_> = self.0.iter().filter_map(line).collect();
@@ -81,4 +68,8 @@ impl Ledger {
             )
         })
     }
+}
+
+fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
 }
