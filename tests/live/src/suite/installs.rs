@@ -135,7 +135,10 @@ fn from_a_subdirectory(host: Host) {
 }
 
 fn rule(host: Host, scope: &[&str]) {
-    let text = include_str!("../../hooks/rules/branches.md").trim();
+    // Not included, because `cargo package` leaves out a crate that is inside another.
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/hooks/rules/branches.md");
+    let text = std::fs::read_to_string(path).expect("the rule can be read");
+    let text = text.trim();
     let project = Project::new(host);
     project.manage(&[&["rule", "add", "--host", host.id()], scope].concat());
     let played = project.play(Scenario::new([]));
