@@ -51,8 +51,10 @@ pub(crate) struct Layout {
     pub(crate) project_rules: RuleHome,
     /// From the user's folder.
     pub(crate) user_rules: Option<RuleHome>,
-    /// What the user must do before new entries run.
-    pub(crate) next_step: &'static str,
+    /// What the user must do before a project's new entries run.
+    pub(crate) project_step: &'static str,
+    /// The same for entries in their own config.
+    pub(crate) user_step: Option<&'static str>,
 }
 
 impl Layout {

@@ -29,7 +29,8 @@ pub(super) const LAYOUT: Layout = Layout {
         extension: "md",
         front_matter: "",
     }),
-    next_step: "trust the folder when it asks, and start it at the project's root",
+    project_step: "trust the folder when it asks, and start it at the project's root",
+    user_step: Some("trust each folder when it asks, since no hook runs until then"),
 };
 
 impl Setup for Adapter {

@@ -21,7 +21,8 @@ pub(super) const LAYOUT: Layout = Layout {
     fixed_timeout: Some(Duration::from_mins(15)),
     project_rules: RuleHome::SharedFile("AGENTS.md"),
     user_rules: Some(RuleHome::SharedFile("AGENTS.md")),
-    next_step: "trust the project and review the hooks in `/hooks`, or it skips them silently",
+    project_step: "trust the project and review the hooks in `/hooks`, or it skips them silently",
+    user_step: Some("review the hooks in `/hooks`, or it skips them silently"),
 };
 
 impl Setup for Adapter {

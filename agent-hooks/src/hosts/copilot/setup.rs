@@ -19,7 +19,8 @@ pub(super) const LAYOUT: Layout = Layout {
     fixed_timeout: None,
     project_rules: rules_in(".github/instructions"),
     user_rules: Some(rules_in("instructions")),
-    next_step: "trust the folder when it asks, or it skips the project's hooks silently",
+    project_step: "trust the folder when it asks, or it skips the project's hooks silently",
+    user_step: None,
 };
 
 const fn rules_in(path: &'static str) -> RuleHome {

@@ -26,7 +26,8 @@ pub(super) const LAYOUT: Layout = Layout {
     },
     // The user's rules are kept in the account, not in a file.
     user_rules: None,
-    next_step: "trust the workspace when it asks",
+    project_step: "trust the workspace when it asks",
+    user_step: None,
 };
 
 impl Setup for Adapter {

@@ -21,7 +21,8 @@ pub(super) const LAYOUT: Layout = Layout {
     fixed_timeout: None,
     project_rules: RuleHome::SharedFile("GEMINI.md"),
     user_rules: Some(RuleHome::SharedFile("GEMINI.md")),
-    next_step: "trust the folder when it asks, and start it at the project's root",
+    project_step: "trust the folder when it asks, and start it at the project's root",
+    user_step: None,
 };
 
 impl Setup for Adapter {

@@ -77,24 +77,34 @@ pub(in crate::manage) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         site.home.root.display()
     );
     table(&rows);
-    say!("\n{}", Tone::Strong.paint("What is left to do"));
-    let mut steps: Vec<[Cell; 2]> = targeted
-        .iter()
-        .map(|profile| [profile.host.name().into(), profile.layout.next_step.into()])
-        .collect();
-    if site.scope == Scope::Project {
-        steps.push([
-            "git".into(),
-            format!("commit {FOLDER}/, the configs and the crate with its Cargo.lock").into(),
-        ]);
-    }
-    table(&steps);
+    print_steps(site.scope, &targeted);
     warnings.extend(targeted.iter().flat_map(|profile| cautions(&site, profile)));
     if site.scope == Scope::Project {
         warnings.extend(for_clones(&site, &targeted));
     }
     warn(&warnings);
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_steps(scope: Scope, targeted: &[&Profile]) {
+    let step = |profile: &&Profile| {
+        let step = match scope {
+            Scope::Project => profile.layout.project_step,
+            Scope::User => profile.layout.user_step?,
+        };
+        Some([profile.host.name().into(), step.into()])
+    };
+    let mut steps: Vec<[Cell; 2]> = targeted.iter().filter_map(step).collect();
+    if scope == Scope::Project {
+        steps.push([
+            "git".into(),
+            format!("commit {FOLDER}/, the configs and the crate with its Cargo.lock").into(),
+        ]);
+    }
+    if !steps.is_empty() {
+        say!("\n{}", Tone::Strong.paint("What is left to do"));
+        table(&steps);
+    }
 }
 
 fn summary(site: &Site<'_>, plan: &Plan<'_>, profile: &'static Profile) -> [Cell; 4] {

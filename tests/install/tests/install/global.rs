@@ -104,3 +104,18 @@ fn a_hosts_own_variable_moves_its_folder() {
         .exits(0);
     assert!(project.path("~/elsewhere/hooks.json").exists() && !project.path("~/.codex").exists());
 }
+
+#[test]
+fn the_steps_that_are_left_suit_the_scope() {
+    let project = Project::new();
+    let install = |flags| {
+        project
+            .team(&format!("install --no-build {flags}"))
+            .exits(0)
+    };
+    install("--host gemini").says("the project's root");
+    install("--global --host gemini").never_says("left to do");
+    install("--global")
+        .says("review the hooks in `/hooks`")
+        .never_says("the project's root");
+}
