@@ -129,8 +129,8 @@ fn the_import_runs_unless_the_hosts_own_entry_surely_will() {
 #[test]
 #[cfg(unix)]
 fn cursor_does_not_load_a_config_through_a_link() {
-    let sandbox = wired(&[("shared/hooks.json", &config("cursor", ""))]);
-    std::os::unix::fs::symlink("../shared", sandbox.path("project/.cursor")).unwrap();
+    let sandbox = wired(&[("elsewhere/hooks.json", &config("cursor", ""))]);
+    std::os::unix::fs::symlink("../elsewhere", sandbox.path("project/.cursor")).unwrap();
     assert!(runs_imported(guard(&sandbox), &sandbox, "cursor"));
 }
 
