@@ -28,6 +28,8 @@
 
 // Each module uses only those above it.
 mod clock;
+#[cfg(test)]
+mod dice;
 mod order;
 mod platform;
 mod words;

@@ -4,11 +4,15 @@
 //! `SHELL_TEST_SEED` and `SHELL_TEST_LINES` choose other or more generated lines.
 #![cfg(all(unix, feature = "shell"))]
 
+#[path = "../src/dice.rs"]
+mod dice;
+
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use agent_hooks::toolkit::shell::Commands;
+use dice::Dice;
 
 /// Ways to run, or only seem to run, the code at `§`. At `«` it stands in single quotes.
 const FRAMES: &[&str] = &[
@@ -235,22 +239,15 @@ impl Sandbox {
 }
 
 struct Generator {
-    state: u64,
+    dice: Dice,
     ids: usize,
 }
 
 impl Generator {
-    fn below(&mut self, bound: usize) -> usize {
-        self.state = self
-            .state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        usize::try_from(self.state >> 33).unwrap() % bound
-    }
-
     fn stub(&mut self) -> String {
         self.ids += 1;
-        let name = ["stub", "./stub", "s\\tub", "'stub'", "A=1 stub", "env stub"][self.below(6)];
+        let name =
+            ["stub", "./stub", "s\\tub", "'stub'", "A=1 stub", "env stub"][self.dice.below(6)];
         format!("{name} {}", self.ids)
     }
 
@@ -259,7 +256,7 @@ impl Generator {
             return self.stub();
         }
         let inner = self.nested(depth - 1);
-        let frame = FRAMES[self.below(FRAMES.len())];
+        let frame = FRAMES[self.dice.below(FRAMES.len())];
         fill(
             &frame
                 .replace("stub", &self.stub())
@@ -275,9 +272,9 @@ impl Generator {
             "$(", "${", "$'", "<<", "", "", "", "",
         ];
         let mut line = line.replace("/dev/null", "null").replace("until", "if");
-        for _ in 0..=self.below(2) {
-            let at = self.below(line.len());
-            match PIECES[self.below(PIECES.len())] {
+        for _ in 0..=self.dice.below(2) {
+            let at = self.dice.below(line.len());
+            match PIECES[self.dice.below(PIECES.len())] {
                 "" => drop(line.remove(at)),
                 piece => line.insert_str(at, piece),
             }
@@ -313,13 +310,13 @@ fn whatever_bash_runs_is_listed_or_reported() {
     }
 
     let mut generator = Generator {
-        state: setting("SHELL_TEST_SEED", 1),
+        dice: Dice(setting("SHELL_TEST_SEED", 1)),
         ids: 0,
     };
     let lines = setting("SHELL_TEST_LINES", 300);
     let mut telling = 0;
     for _ in 0..lines {
-        let depth = 2 + generator.below(3);
+        let depth = 2 + generator.dice.below(3);
         let line = generator.nested(depth);
         telling += u64::from(sandbox.check(&line) == (true, true));
         // Damage could make a loop endless, or a function call itself.

@@ -1,6 +1,7 @@
 //! Seeded inputs for the [oracle](super::oracle). A failure prints the input that caused it.
 
 use super::oracle::check;
+use crate::dice::Dice;
 use std::panic;
 
 /// What a string holds in strict JSON.
@@ -38,7 +39,7 @@ const ENDS: &[&[u8]] = &[b"", b"\n", b"{}", b"\"", b"]"];
 
 /// Writes random JSON. The same seed gives the same bytes on every system.
 struct Writer {
-    state: u64,
+    dice: Dice,
     is_lenient: bool,
     json: Vec<u8>,
 }
@@ -46,7 +47,7 @@ struct Writer {
 impl Writer {
     fn document(seed: u64, is_lenient: bool) -> Self {
         let mut writer = Self {
-            state: seed,
+            dice: Dice(seed + 1),
             is_lenient,
             json: Vec::new(),
         };
@@ -56,23 +57,14 @@ impl Writer {
         writer
     }
 
-    fn below(&mut self, bound: usize) -> usize {
-        // A linear congruential generator. Only its high bits are any good.
-        self.state = self
-            .state
-            .wrapping_add(1)
-            .wrapping_mul(6_364_136_223_846_793_005);
-        usize::try_from(self.state >> 33).unwrap() % bound
-    }
-
     fn one_of(&mut self, choices: &[&[u8]]) {
-        let choice = choices[self.below(choices.len())];
+        let choice = choices[self.dice.below(choices.len())];
         self.json.extend(choice);
     }
 
     fn container(&mut self, [opener, closer]: [u8; 2], depth: usize) {
         self.json.push(opener);
-        for index in 0..self.below(5) {
+        for index in 0..self.dice.below(5) {
             self.json.extend((index > 0).then_some(b','));
             self.one_of(SPACES);
             if opener == b'{' {
@@ -82,7 +74,7 @@ impl Writer {
                 self.json.push(b':');
                 self.one_of(SPACES);
             }
-            match self.below(if depth < 6 { 8 } else { 5 }) {
+            match self.dice.below(if depth < 6 { 8 } else { 5 }) {
                 0 | 1 => self.one_of(SCALARS),
                 2 | 3 => self.string(6),
                 4 => self.string(120),
@@ -96,8 +88,8 @@ impl Writer {
 
     fn string(&mut self, parts: usize) {
         self.json.push(b'"');
-        for _ in 0..self.below(parts) {
-            let is_lenient = self.is_lenient && self.below(4) == 0;
+        for _ in 0..self.dice.below(parts) {
+            let is_lenient = self.is_lenient && self.dice.below(4) == 0;
             self.one_of(if is_lenient { LENIENT } else { STRICT });
         }
         self.json.push(b'"');
@@ -106,8 +98,11 @@ impl Writer {
     /// Changes, adds or removes one byte.
     fn damage(&mut self) {
         const BYTES: &[u8] = b"{}[]\",:\\ 01-+.eEtn\x0C\xEF";
-        let (at, byte) = (self.below(self.json.len()), BYTES[self.below(BYTES.len())]);
-        match self.below(3) {
+        let (at, byte) = (
+            self.dice.below(self.json.len()),
+            BYTES[self.dice.below(BYTES.len())],
+        );
+        match self.dice.below(3) {
             0 => self.json[at] = byte,
             1 => self.json.insert(at, byte),
             _ => drop(self.json.remove(at)),
@@ -115,7 +110,7 @@ impl Writer {
     }
 
     fn is_accepted(&mut self) -> bool {
-        let pieces = [1 + self.below(4), 1 + self.below(200)];
+        let pieces = [1 + self.dice.below(4), 1 + self.dice.below(200)];
         is_accepted(&self.json, &pieces)
     }
 }

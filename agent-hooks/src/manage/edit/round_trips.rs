@@ -6,6 +6,7 @@ use super::splice::Splicer;
 use super::splice::Step::Key;
 use crate::adapter::Profile;
 use crate::adapter::config::entries;
+use crate::dice::Dice;
 use crate::hosts::ALL;
 use crate::json::file::{BOM, syntax};
 use crate::json::{JsonFile, Object};
@@ -18,7 +19,7 @@ const EVENTS: [&str; 3] = ["A", "B", "C"];
 const OWNERS: [&str; 2] = ["one", "two"];
 
 struct Case {
-    state: u64,
+    dice: Dice,
     profile: &'static Profile,
     text: String,
     record: Record,
@@ -27,14 +28,14 @@ struct Case {
 impl Case {
     fn new(seed: u64) -> Self {
         let mut case = Self {
-            state: seed,
+            dice: Dice(seed),
             profile: ALL[0],
             text: String::new(),
             record: Record::default(),
         };
         case.profile = case.pick(ALL);
         let start = case.pick(&["", "", "\u{feff}"]);
-        let root = if case.below(10) == 0 {
+        let root = if case.dice.below(10) == 0 {
             String::new()
         } else {
             case.root()
@@ -43,16 +44,8 @@ impl Case {
         case
     }
 
-    fn below(&mut self, end: usize) -> usize {
-        self.state = self
-            .state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        usize::try_from(self.state >> 33).unwrap() % end
-    }
-
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())]
+        choices[self.dice.below(choices.len())]
     }
 
     fn gap(&mut self) -> String {
@@ -85,7 +78,7 @@ impl Case {
     fn object(&mut self, members: &[(&str, String)]) -> String {
         let mut kept = Vec::new();
         for (key, value) in members {
-            if self.below(3) > 0 {
+            if self.dice.below(3) > 0 {
                 kept.push(format!("\"{key}\"{}:{}{value}", self.gap(), self.gap()));
             }
         }
@@ -99,7 +92,7 @@ impl Case {
             "1",
         ];
         let events = EVENTS.map(|event| {
-            let items: Vec<_> = (0..self.below(3))
+            let items: Vec<_> = (0..self.dice.below(3))
                 .map(|_| self.pick(ITEMS).to_owned())
                 .collect();
             (event, self.container(['[', ']'], &items))
@@ -144,7 +137,10 @@ impl Case {
     /// One crate installs, twice, with whatever handlers it has now.
     fn install(&mut self) {
         let (owner, timeout) = (self.pick(&OWNERS), self.pick(&[1, 2]));
-        let events: Vec<_> = EVENTS.into_iter().filter(|_| self.below(3) > 0).collect();
+        let events: Vec<_> = EVENTS
+            .into_iter()
+            .filter(|_| self.dice.below(3) > 0)
+            .collect();
         self.wire(owner, &events, timeout);
         let once = self.text.clone();
         self.wire(owner, &events, timeout);
@@ -177,7 +173,7 @@ impl Case {
             return false;
         };
         let at = self.pick(&places);
-        match self.below(3) {
+        match self.dice.below(3) {
             0 => self.text.insert_str(at, &format!("/* {mark} */")),
             1 => self.text.insert_str(at, &format!("// {mark}\n")),
             _ => {

@@ -164,6 +164,21 @@ impl Project {
             .stdout
     }
 
+    /// Builds the crate in `folder`, as `cargo run` would, and gives the binary.
+    pub(crate) fn build(&self, folder: &str, binary: &str) -> PathBuf {
+        let (folder, mut cargo) = (self.path(folder), self.command("cargo"));
+        cargo.args([
+            "build",
+            "--release",
+            "--bin",
+            binary,
+            "--target-dir",
+            "target",
+        ]);
+        Ran::of(cargo.current_dir(&folder), "").exits(0);
+        folder.join("target/release").join(binary)
+    }
+
     /// `line` is split at its spaces.
     pub(crate) fn run(&self, binary: &Path, line: &str) -> Ran {
         Ran::of(self.command(binary).args(line.split(' ')), "")

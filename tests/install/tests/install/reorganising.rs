@@ -1,27 +1,11 @@
 //! Projects and crates that are moved, renamed or laid out in other ways.
 
 use crate::crates;
-use crate::project::{Project, Ran};
+use crate::project::Project;
 use crate::wired::{Shell, Wired, source};
 use std::fs;
-use std::path::PathBuf;
 
 const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
-
-/// Builds the crate in `folder`, as `cargo run` would, and gives the binary.
-fn build(project: &Project, folder: &str, binary: &str) -> PathBuf {
-    let (folder, mut cargo) = (project.path(folder), project.command("cargo"));
-    cargo.args([
-        "build",
-        "--release",
-        "--bin",
-        binary,
-        "--target-dir",
-        "target",
-    ]);
-    Ran::of(cargo.current_dir(&folder), "").exits(0);
-    folder.join("target/release").join(binary)
-}
 
 #[test]
 fn a_project_that_was_moved_is_judged_by_its_own_sources() {
@@ -56,7 +40,7 @@ fn a_project_that_was_moved_is_judged_by_its_own_sources() {
 fn a_renamed_crate_leaves_no_old_build_running() {
     let project = Wired::new(Shell::Sh, &source("first"), &[]).project;
     crates::write(&project.path("our hooks"), "crew", &source("second"));
-    let crew = build(&project, "our hooks", "crew");
+    let crew = project.build("our hooks", "crew");
     for command in ["install --no-build", "doctor"] {
         project
             .run(&crew, command)
@@ -82,11 +66,11 @@ fn a_namesake_is_refused_and_a_crate_that_has_moved_is_not() {
     let project = Wired::new(Shell::Sh, &source("first"), &["--no-build"]).project;
     project.write("our hooks/src/bin/extra.rs", source("extra"));
     project
-        .run(&build(&project, "our hooks", "extra"), "install --no-build")
+        .run(&project.build("our hooks", "extra"), "install --no-build")
         .exits(1)
         .says("taken by the binary `team`");
     crates::write(&project.path("more"), "team", &source("second"));
-    let second = build(&project, "more", "team");
+    let second = project.build("more", "team");
     project
         .run(&second, "install --no-build")
         .exits(1)
@@ -119,7 +103,7 @@ fn a_crate_at_the_root_and_a_member_with_a_library_both_build_in_a_clone() {
             crates::lock(&project.root);
         }
         project
-            .run(&build(&project, folder, "team"), "install --no-build")
+            .run(&project.build(folder, "team"), "install --no-build")
             .exits(0);
         project.git(&["add", "."]);
         project.git(&["commit", "-qm", "hooks"]);

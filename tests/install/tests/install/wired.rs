@@ -36,11 +36,8 @@ impl Wired {
         crates::write(&project.path("our hooks"), "team", source);
         project.write("sub/file", "");
         let wired = Self { project, shell };
-        let mut cargo = wired.project.command("cargo");
-        cargo.args(["build", "--release", "--target-dir", "target"]);
-        Ran::of(cargo.current_dir(wired.project.path("our hooks")), "").exits(0);
         // Not through `cargo run`, which would tell the program of the real cargo.
-        let program = wired.project.path("our hooks/target/release/team");
+        let program = wired.project.build("our hooks", "team");
         wired
             .project
             .run(&program, &[&["install"], flags].concat().join(" "))
