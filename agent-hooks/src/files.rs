@@ -1,4 +1,4 @@
-//! Writing a file so that a reader sees all of it or none.
+//! File helpers, chiefly for writing one so that a reader sees all of it or none.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -60,4 +60,9 @@ pub(crate) fn replace(target: &Path, contents: &[u8], mode: Option<u32>) -> io::
 /// Puts the path in front of the error, which the standard library leaves out.
 pub(crate) fn with_path<T>(path: &Path, result: io::Result<T>) -> io::Result<T> {
     result.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// Whether both exist and lead to one file or folder.
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
+    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }

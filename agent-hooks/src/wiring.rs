@@ -4,8 +4,8 @@
 //! version must go on reading them.
 
 use crate::adapter::{Placed, Profile};
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 pub(crate) const FOLDER: &str = ".agent-hooks";
 /// Inside a crate's folder, what is built on this machine and never committed.
@@ -40,8 +40,7 @@ impl Home {
     }
 
     pub(crate) fn is_in(&self, root: &Path) -> bool {
-        fs::canonicalize(root)
-            .is_ok_and(|root| fs::canonicalize(&self.root).is_ok_and(|ours| ours == root))
+        crate::files::is_same_file(root, &self.root)
     }
 
     pub(crate) fn folder(&self) -> PathBuf {

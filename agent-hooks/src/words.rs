@@ -65,3 +65,8 @@ pub(crate) fn digest(parts: &[&[u8]]) -> String {
     }
     hex(&hash.finalize()[..16])
 }
+
+/// What new lines in `text` should end with.
+pub(crate) fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}

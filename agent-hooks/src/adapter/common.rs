@@ -2,7 +2,7 @@
 
 use super::Row;
 use crate::event::{
-    Call, CompactTrigger, Edit, EditKind, Facts, Kind, SessionSource, Tool, Touches,
+    Call, CompactTrigger, Edit, EditKind, Facts, Kind, McpName, SessionSource, Tool, Touches,
 };
 use crate::json::{Json, Lazy, Object};
 use crate::reply::{Answer, Decision};
@@ -173,6 +173,25 @@ impl Call {
             edits.push(edit(None, None));
         }
         self.edits(edits)
+    }
+
+    pub(crate) fn of_mcp(self, names: Vec<McpName>) -> Self {
+        Self {
+            tool: Tool::Mcp,
+            mcp: names,
+            ..self
+        }
+    }
+
+    /// An MCP call if its name is `prefix` and then a server and a tool, and otherwise as it was.
+    pub(crate) fn of_mcp_if_named(self, prefix: &str, separator: &str) -> Self {
+        match self.name.strip_prefix(prefix) {
+            Some(joined) => {
+                let names = McpName::splits(joined, separator);
+                self.of_mcp(names)
+            }
+            None => self,
+        }
     }
 
     pub(crate) fn patches(self, patch: Option<Lazy>) -> Self {

@@ -7,7 +7,7 @@ mod setup;
 mod table;
 mod wire;
 
-pub(crate) use sample::{Action, Moment, Sample, Setting};
+pub(crate) use sample::{Action, Moment, Sample, Setting, marked};
 pub(crate) use setup::{
     Entry, Finding, Layout, Nesting, Placed, Places, RuleHome, Scope, Setup, Shell,
 };

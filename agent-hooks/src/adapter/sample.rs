@@ -37,9 +37,6 @@ pub(crate) enum Action {
 impl Action {
     /// The action in the `*** Begin Patch` format, if it changes a file.
     pub(crate) fn patch(&self) -> Option<String> {
-        let marked = |sign, text: &str| -> String {
-            text.lines().flat_map(|line| [sign, line, "\n"]).collect()
-        };
         let section = match self {
             Self::Write { path, content } => format!("Add File: {path}\n{}", marked("+", content)),
             Self::Edit { path, old, new } => {
@@ -51,6 +48,11 @@ impl Action {
         };
         Some(format!("*** Begin Patch\n*** {section}*** End Patch\n"))
     }
+}
+
+/// Each line of `text` after `sign`, as in a diff.
+pub(crate) fn marked(sign: &str, text: &str) -> String {
+    text.lines().flat_map(|line| [sign, line, "\n"]).collect()
 }
 
 #[derive(Clone, Debug)]

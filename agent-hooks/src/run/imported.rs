@@ -6,12 +6,13 @@
 use crate::adapter::config::entries;
 use crate::adapter::{Nesting, Placed, Places, Profile, Row, Scope};
 use crate::event::Event;
+use crate::files::is_same_file;
 use crate::handler::Hooks;
 use crate::hosts::registry;
 use crate::json::JsonFile;
 use crate::wiring::{self, Home};
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// Whether the host will also start us for this event from its own config.
 pub(super) fn is_covered(hooks: &Hooks, profile: &Profile, row: &Row, event: &Event) -> bool {
@@ -60,10 +61,6 @@ fn is_started_beside_users_config(profile: &Profile, places: &Places) -> bool {
         .is_some_and(|imported| {
             is_same_file(Path::new("."), &imported.layout.base(places, Scope::User))
         })
-}
-
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }
 
 fn has_hosts_shape(profile: &Profile, placed: &Placed<'_>) -> bool {

@@ -1,7 +1,7 @@
 use super::Adapter;
 use crate::adapter::common::{self, event_starts, transcript_parts};
 use crate::adapter::{Encoded, Moment, Row, Sample, Score, Setting, Wire};
-use crate::event::{Call, Facts, Kind, McpName, Readers, Tool};
+use crate::event::{Call, Facts, Kind, Readers, Tool};
 use crate::json::Json;
 use crate::reply::{Answer, Decision};
 
@@ -83,13 +83,6 @@ fn call(payload: Json<'_>) -> Call {
         "WebFetch" => call.of(Tool::WebFetch),
         "WebSearch" => call.of(Tool::WebSearch),
         "Agent" | "Task" => call.of(Tool::Agent),
-        name => match name.strip_prefix("mcp__") {
-            Some(joined) => Call {
-                mcp: McpName::splits(joined, "__"),
-                ..call
-            }
-            .of(Tool::Mcp),
-            None => call,
-        },
+        _ => call.of_mcp_if_named("mcp__", "__"),
     }
 }

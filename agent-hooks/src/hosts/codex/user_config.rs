@@ -3,7 +3,7 @@
 use crate::adapter::{Finding, Placed};
 use crate::json::Object;
 use crate::json::file::BOM;
-use crate::words::hex;
+use crate::words::{hex, newline_of};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,7 +53,7 @@ pub(super) fn write_notify(text: &str, argv: Option<&[String]>) -> Result<String
         }
         None => first..first,
     };
-    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let newline = newline_of(text);
     // A JSON array of strings is a TOML array of strings.
     let new = argv
         .map(|argv| format!("notify = {}{newline}", Value::from(argv)))

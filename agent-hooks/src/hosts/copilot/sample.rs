@@ -1,6 +1,6 @@
 //! Samples are in the dialect that `install` asks for.
 
-use crate::adapter::{Action, Moment, Sample, Setting};
+use crate::adapter::{Action, Moment, Sample, Setting, marked};
 use serde_json::{Value, json};
 
 pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
@@ -49,16 +49,11 @@ pub(super) fn write(moment: &Moment, at: Setting<'_>) -> Option<Sample> {
     })
 }
 
-/// This event is in camel case in both dialects, has shapes of its own.
+/// This event is in camel case in both dialects, and has shapes of its own.
 fn permission(action: &Action, at: Setting<'_>) -> Option<Sample> {
     let diff = |path: &str, mode, old: &str, new: &str| {
-        let lines = [("-", old), ("+", new)]
-            .into_iter()
-            .flat_map(|(sign, text)| text.lines().flat_map(move |line| [sign, line, "\n"]));
-        let diff = format!(
-            "\ndiff --git a/{path} b/{path}\n{mode}@@ -1 +1 @@\n{}",
-            lines.collect::<String>()
-        );
+        let (old, new) = (marked("-", old), marked("+", new));
+        let diff = format!("\ndiff --git a/{path} b/{path}\n{mode}@@ -1 +1 @@\n{old}{new}");
         (
             "edit".to_owned(),
             json!({ "file_path": at.in_project(path), "diff": diff }),

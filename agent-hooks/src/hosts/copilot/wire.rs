@@ -224,7 +224,7 @@ fn classify(call: Call) -> Call {
             if mcp.is_empty() {
                 call
             } else {
-                Call { mcp, ..call }.of(Tool::Mcp)
+                call.of_mcp(mcp)
             }
         }
     }

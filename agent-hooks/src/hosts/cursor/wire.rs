@@ -201,9 +201,5 @@ fn generic(call: Call) -> Call {
 }
 
 fn mcp(call: Call, server: Option<String>, tool: String) -> Call {
-    Call {
-        mcp: vec![McpName { server, tool }],
-        ..call
-    }
-    .of(Tool::Mcp)
+    call.of_mcp(vec![McpName { server, tool }])
 }

@@ -118,11 +118,7 @@ fn classify(call: Call, payload: Json<'_>) -> Call {
     let context = payload.get("mcp_context");
     if let Some(tool) = context.and_then(|context| context.string("tool_name")) {
         let server = context.and_then(|context| context.string("server_name"));
-        return Call {
-            mcp: vec![McpName { server, tool }],
-            ..call
-        }
-        .of(Tool::Mcp);
+        return call.of_mcp(vec![McpName { server, tool }]);
     }
     match call.name.as_str() {
         "run_shell_command" => call.shell(None),
@@ -135,13 +131,6 @@ fn classify(call: Call, payload: Json<'_>) -> Call {
         "web_fetch" => call.of(Tool::WebFetch),
         "google_web_search" => call.of(Tool::WebSearch),
         "invoke_agent" => call.of(Tool::Agent),
-        name => match name.strip_prefix("mcp_") {
-            Some(joined) => Call {
-                mcp: McpName::splits(joined, "_"),
-                ..call
-            }
-            .of(Tool::Mcp),
-            None => call,
-        },
+        _ => call.of_mcp_if_named("mcp_", "_"),
     }
 }

@@ -1,12 +1,12 @@
 //! A set of changes to files, worked out in memory and then written together.
 
 use super::ledger::{self, Ledger, Record};
-use super::newline_of;
 use crate::files::Staged;
 use crate::manage::Result;
 use crate::manage::site::Site;
 use crate::manage::terminal::{Tone, say};
 use crate::wiring::FOLDER;
+use crate::words::newline_of;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 

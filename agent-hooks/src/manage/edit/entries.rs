@@ -1,7 +1,6 @@
 //! Brings one crate's entries in one config to what is wanted, and touches nothing else.
 
 use super::ledger::Record;
-use super::newline_of;
 use super::splice::Splicer;
 use super::splice::Step::{self, Index, Key};
 use crate::adapter::config::entries;
@@ -10,6 +9,7 @@ use crate::json::file::{BOM, syntax};
 use crate::json::{JsonFile, Node, Object};
 use crate::manage::Result;
 use crate::wiring::{Identity, command_of};
+use crate::words::newline_of;
 use serde_json::Value;
 
 const HOOKS: &str = "hooks";

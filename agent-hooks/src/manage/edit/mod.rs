@@ -10,8 +10,3 @@ mod splice;
 
 pub(super) use changes::Changes;
 pub(super) use splice::pretty;
-
-/// What new lines in `text` should end with.
-fn newline_of(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
-}

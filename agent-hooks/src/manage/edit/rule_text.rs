@@ -2,8 +2,7 @@
 //!
 //! The opening mark has a digest of the text, which shows whether somebody has edited it since.
 
-use super::newline_of;
-use crate::words::digest;
+use crate::words::{digest, newline_of};
 use std::ops::Range;
 
 const OPENING: &str = "<!-- agent-hooks rule ";

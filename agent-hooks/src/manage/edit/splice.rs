@@ -2,9 +2,9 @@
 //!
 //! [`Splicer::remove`] is the exact inverse of [`Splicer::append`] on a container that had children.
 
-use super::newline_of;
 use crate::json::file::{BOM, syntax};
 use crate::json::{Node, Object};
+use crate::words::newline_of;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use std::ops::Range;
