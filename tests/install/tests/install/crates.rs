@@ -1,10 +1,11 @@
 //! The hook crates that the tests install, and a `cargo` that builds them quickly.
 
+use crate::project::Ran;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub(crate) const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
@@ -84,58 +85,66 @@ done
     )
 }
 
-/// The binary of a crate that lies outside every project.
+/// Copies what is in `from` into `to`, which need not exist.
+pub(crate) fn copy_folder(from: impl AsRef<Path>, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    succeed(
+        Command::new("cp")
+            .arg("-R")
+            .arg(from.as_ref().join("."))
+            .arg(to),
+    );
+}
+
+#[track_caller]
+fn succeed(command: &mut Command) -> Ran {
+    Ran::of(command, "").exits(0)
+}
+
+/// A cargo command for the crate in `folder`, in the target folder that all these crates share.
+pub(crate) fn shared_cargo(folder: &Path, subcommand: &str) -> Command {
+    let mut cargo = Command::new("sh");
+    cargo
+        .env_clear()
+        .env("PATH", "/usr/bin:/bin")
+        .args(["-c", &cargo_line(), "sh", subcommand, "--release"])
+        .args(["--target-dir", &format!("{SCRATCH}/target")])
+        .current_dir(folder);
+    cargo
+}
+
+/// The binary of a crate that lies outside every project, with `parts` as its source.
 pub(crate) fn binary(name: &str, parts: &[&str]) -> PathBuf {
-    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
     let source = parts.concat();
-    let mut built = BUILT
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner);
+    build_once(name, &source, |folder| write(folder, name, &source))
+}
+
+/// Builds the crate that `create` writes, once for each `name` and `variant`. The binary is put
+/// beside the crate's manifest.
+pub(crate) fn build_once(name: &str, variant: &str, create: impl FnOnce(&Path)) -> PathBuf {
+    static BUILT: LazyLock<Mutex<HashMap<String, PathBuf>>> = LazyLock::new(Mutex::default);
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let serial = built.len();
     let compile = || {
-        let (folder, target) = (
-            Path::new(SCRATCH).join(format!("crate-{serial}")),
-            Path::new(SCRATCH).join("target"),
-        );
-        write(&folder, name, &source);
-        let mut cargo = Command::new("sh");
-        cargo.env_clear().env("PATH", "/usr/bin:/bin").args([
-            "-c",
-            &cargo_line(),
-            "sh",
-            "build",
-            "--release",
-            "--target-dir",
-        ]);
-        let output = cargo.arg(&target).current_dir(&folder).output().unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        let seed = "rm -rf seed && mkdir seed && cp -Rp target/release seed && rm -rf seed/release/.fingerprint/team-*";
-        assert!(
-            serial > 0
-                || Command::new("sh")
-                    .args(["-c", seed])
-                    .current_dir(SCRATCH)
-                    .status()
-                    .unwrap()
-                    .success()
-        );
+        let folder = Path::new(SCRATCH).join(format!("crate-{serial}"));
+        if folder.exists() {
+            fs::remove_dir_all(&folder).unwrap();
+        }
+        create(&folder);
+        succeed(&mut shared_cargo(&folder, "build"));
+        if serial == 0 {
+            // Without their fingerprints, cargo builds the hook crates afresh in a copy of the seed.
+            let seed = "rm -rf seed && mkdir seed && cp -Rp target/release seed \
+                && rm -rf seed/release/.fingerprint/team-* seed/release/.fingerprint/pinned-*";
+            succeed(Command::new("sh").args(["-c", seed]).current_dir(SCRATCH));
+        }
         // Another process copies, so that no thread here can fork while the file is open for writing.
-        assert!(
-            Command::new("cp")
-                .arg(target.join("release").join(name))
-                .arg(&folder)
-                .status()
-                .unwrap()
-                .success()
-        );
+        let binary = format!("{SCRATCH}/target/release/{name}");
+        succeed(Command::new("cp").arg(binary).arg(&folder));
         folder.join(name)
     };
     built
-        .entry(format!("{name}{source}"))
+        .entry(format!("{name}{variant}"))
         .or_insert_with(compile)
         .clone()
 }

@@ -11,6 +11,7 @@ mod inspect;
 mod launcher;
 mod preserving;
 mod project;
+mod released;
 mod reorganising;
 mod rules;
 mod wired;

@@ -93,7 +93,11 @@ impl Wired {
             Moment::Before(line) => (before, line),
             Moment::After => (after, ""),
         };
-        let config = self.project.json(file);
+        self.call_entry(host, &self.project.json(file), event, line)
+    }
+
+    /// Runs the entry that `config` has for `event`, with `line` as the agent's shell command.
+    pub(crate) fn call_entry(&self, host: &str, config: &Value, event: &str, line: &str) -> Ran {
         let keys = if self.shell == Shell::Sh {
             ["command", "bash"]
         } else {
@@ -101,7 +105,7 @@ impl Wired {
         };
         let script = keys
             .iter()
-            .find_map(|key| entry(&config, event)[key].as_str())
+            .find_map(|key| entry(config, event)[key].as_str())
             .unwrap();
         let mut command = match (self.shell, host) {
             (Shell::PowerShell, _) => self.project.command(
@@ -129,38 +133,14 @@ impl Wired {
         };
         // More than a pipe holds, so that a command which does not read it fails the write.
         let padding = "é".repeat(100_000);
-        let payload = json!({"hook_event_name": event, "cwd": self.project.root, "tool_name": tool, "tool_input": {"command": line}, "padding": padding});
+        let payload = json!({"hook_event_name": event, "cwd": self.project.root, "tool_name": tool, "tool_input": {"command": line}, "prompt": "Go", "padding": padding});
         Ran::of(&mut command, &payload.to_string())
     }
 
     #[track_caller]
     pub(crate) fn assert_denies(&self, line: &'static str, reason: &str) {
         for &host in self.hosts() {
-            let ran = self
-                .call(host, Moment::Before(line))
-                .exits(if host == "claude" { 2 } else { 0 });
-            let (decision, why) = match host {
-                "claude" | "codex" => (
-                    "/hookSpecificOutput/permissionDecision",
-                    "/hookSpecificOutput/permissionDecisionReason",
-                ),
-                "cursor" => ("/permission", "/user_message"),
-                "gemini" => ("/decision", "/reason"),
-                _ => ("/permissionDecision", "/permissionDecisionReason"),
-            };
-            assert_eq!(
-                ran.json().pointer(decision),
-                Some(&json!("deny")),
-                "{ran:?}"
-            );
-            assert!(
-                ran.json()
-                    .pointer(why)
-                    .and_then(Value::as_str)
-                    .unwrap()
-                    .contains(reason),
-                "{ran:?}"
-            );
+            assert_denial(self.call(host, Moment::Before(line)), host, reason);
         }
     }
 
@@ -210,4 +190,31 @@ impl Wired {
             std::thread::sleep(Duration::from_millis(50));
         }
     }
+}
+
+#[track_caller]
+pub(crate) fn assert_denial(ran: Ran, host: &str, reason: &str) {
+    let ran = ran.exits(if host == "claude" { 2 } else { 0 });
+    let (decision, why) = match host {
+        "claude" | "codex" => (
+            "/hookSpecificOutput/permissionDecision",
+            "/hookSpecificOutput/permissionDecisionReason",
+        ),
+        "cursor" => ("/permission", "/user_message"),
+        "gemini" => ("/decision", "/reason"),
+        _ => ("/permissionDecision", "/permissionDecisionReason"),
+    };
+    assert_eq!(
+        ran.json().pointer(decision),
+        Some(&json!("deny")),
+        "{ran:?}"
+    );
+    assert!(
+        ran.json()
+            .pointer(why)
+            .and_then(Value::as_str)
+            .unwrap()
+            .contains(reason),
+        "{ran:?}"
+    );
 }
