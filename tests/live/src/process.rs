@@ -1,4 +1,4 @@
-//! A running host, which ends by its deadline and takes its children with it.
+//! A running host. If it misses its deadline, it is killed together with its children.
 
 use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::isolation;
 
-/// What a host left behind.
+/// The exit status and the output of a host that has ended.
 pub(crate) struct Output {
     pub(crate) status: ExitStatus,
     pub(crate) stdout: String,
@@ -26,7 +26,7 @@ impl Output {
 
 pub(crate) struct Process {
     child: Child,
-    // Files, since a hook that outlives the host would hold a pipe open.
+    // These are files and not pipes, since a hook that outlives the host would hold a pipe open.
     stdout: NamedTempFile,
     stderr: NamedTempFile,
     deadline: Instant,
@@ -35,6 +35,10 @@ pub(crate) struct Process {
 impl Process {
     pub(crate) fn start(command: &mut Command, deadline: Instant) -> io::Result<Self> {
         isolation::require()?;
+        Self::spawn(command, deadline)
+    }
+
+    fn spawn(command: &mut Command, deadline: Instant) -> io::Result<Self> {
         let (stdout, stderr) = (NamedTempFile::new()?, NamedTempFile::new()?);
         command
             .stdin(Stdio::piped())
@@ -91,10 +95,10 @@ impl Process {
         self.finish_or_kill(|_| false)
     }
 
-    /// Like `finish`, but kills the host once `spent` says that nothing more will come of it.
-    pub(crate) fn finish_or_kill(mut self, spent: impl Fn(&Self) -> bool) -> io::Result<Output> {
+    /// Like `finish`, but kills the host as soon as `is_done` returns true.
+    pub(crate) fn finish_or_kill(mut self, is_done: impl Fn(&Self) -> bool) -> io::Result<Output> {
         self.child.stdin = None;
-        while !self.has_exited()? && !spent(&self) {
+        while !self.has_exited()? && !is_done(&self) {
             self.pause()?;
         }
         let status = self.kill()?;
@@ -109,7 +113,7 @@ impl Process {
         #[cfg(unix)]
         {
             use rustix::process::{Pid, Signal, kill_process_group};
-            // Fails when nothing is left of the group, which is the aim.
+            // This fails if the whole group has already exited, which is fine.
             let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         }
         self.child.wait()
@@ -126,4 +130,32 @@ impl Drop for Process {
 
 fn read(file: &NamedTempFile) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&fs::read(file)?).into_owned())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::process::Command;
+    use std::time::Instant;
+    use std::{io, thread};
+
+    use rustix::io::Errno;
+    use rustix::process::{Pid, test_kill_process};
+
+    use super::Process;
+
+    #[test]
+    fn overdue_run_is_an_error_that_quotes_the_output_and_ends_the_process() {
+        let mut command = Command::new("sh");
+        command.args(["-c", "echo still thinking; exec sleep 60"]);
+        let mut process = Process::spawn(&mut command, Instant::now()).unwrap();
+        let pid = Pid::from_child(&process.child);
+        while process.stdout().unwrap().is_empty() && !process.has_exited().unwrap() {
+            thread::yield_now();
+        }
+
+        let error = process.finish().err().expect("the run is overdue");
+        assert_eq!(error.kind(), io::ErrorKind::TimedOut);
+        assert!(error.to_string().contains("still thinking"), "{error}");
+        assert_eq!(test_kill_process(pid), Err(Errno::SRCH));
+    }
 }
