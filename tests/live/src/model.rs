@@ -121,7 +121,7 @@ impl Model {
         if let Some(Turn::Call { subagent, .. }) = &mut turn
             && !subagent.is_empty()
         {
-            // Replaces, so that the turns of a subagent that was refused are never played.
+            // This drops any turns that are left from an earlier subagent, whose start was denied.
             self.subagent = std::mem::take(subagent).into();
         }
         turn.unwrap_or_else(|| Turn::Say("done".into()))

@@ -61,7 +61,7 @@ impl Page<'_> {
         format!("{}{verbs}<br>{mark}", name.unwrap_or_default())
     }
 
-    /// A verb has a mark of its own only where its event's would overstate it.
+    /// A verb gets a mark of its own only if the suite runs its event but not the verb.
     fn verbs(&mut self, table: &Table, row: &Row) -> String {
         let is_event_run = suite::proves(self.cases, &table.fires(row));
         let mut verbs = Vec::new();

@@ -145,9 +145,10 @@ impl Claude {
             .env("CLAUDE_CODE_TMPDIR", stage.home("tmp"))
             .args(["--print", "--verbose", "--output-format=stream-json"])
             .args(["--include-hook-events", "--permission-mode=manual"])
-            // The check before a fetch is a call to Anthropic.
+            // Before a fetch it would check the domain with Anthropic, which cannot be reached.
             .arg(r#"--settings={"skipWebFetchPreflight":true}"#);
-        // A list, because root may not bypass permissions. Glob and Grep exist only when listed.
+        // The tools are allowed by name, because Claude Code does not let root bypass permissions.
+        // It offers Glob and Grep only when they are named.
         command.arg(match stage.scenario.approval {
             Approval::Granted => format!(
                 "--allowedTools=Glob,Grep,Bash,Read,Write,Edit,WebFetch,WebSearch,Agent,mcp__{MCP_SERVER}"

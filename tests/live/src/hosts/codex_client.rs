@@ -44,7 +44,7 @@ impl Client {
         Ok(())
     }
 
-    /// Hangs up once it is time to, which ends the session.
+    /// Waits until the condition holds, then closes the connection, which ends the session.
     pub(super) fn finish_when(self, is_time: impl Fn() -> bool) -> io::Result<Output> {
         while !is_time() {
             self.server.pause()?;

@@ -163,8 +163,8 @@ impl Copilot {
     }
 }
 
-/// Each turn ends with a `SessionEnd`. The first lets the background command end, and the second
-/// holds the host until the hooks for the notification have run, which it would not wait for.
+/// Copilot fires `SessionEnd` after each turn. The first time, this hook lets the background command
+/// end. The second time, it waits for the notification's hooks, since Copilot would exit before them.
 fn notification_hooks() -> Value {
     let end = format!(
         "if test -e idle; then {}; fi; touch idle",

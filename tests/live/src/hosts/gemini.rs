@@ -18,8 +18,8 @@ const MODEL: &str = "gemini-2.5-pro";
 const EXTENSION: &str = ".gemini/extensions/live";
 /// No step but `Notify` uses this tool.
 const CONFIRMED_TOOL: &str = "list_directory";
-/// The harness's own stop reason on a notification. The host does not act on it, but prints it once
-/// every hook is done, after their message.
+/// The stop reason that the harness's own hook gives for a notification. Gemini CLI prints it after
+/// all the hooks have finished, which tells the harness that it can end the run.
 const NOTIFIED: &str = "The notification is over";
 
 pub(super) struct Gemini;

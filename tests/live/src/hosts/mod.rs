@@ -19,7 +19,7 @@ use crate::process::Output;
 use crate::stage::{Stage, missing};
 use crate::{Purpose, Run, Sandbox, Scenario, Step};
 
-/// Only ends a run that is stuck. A run takes seconds, but the machine may be busy.
+/// The time limit of a run. A run takes seconds, but the limit is generous for busy machines.
 const PATIENCE: Duration = Duration::from_mins(3);
 
 /// A coding agent that can be run without an account.

@@ -1,4 +1,4 @@
-//! That each unified event reaches its handler once, with the right data.
+//! Checks that each unified event reaches its handler once, with the right data.
 
 use serde_json::{Value, json};
 
@@ -88,7 +88,8 @@ pub(super) const EXTRAS: &[Extra] = &[
     ("failed_read", &[Host::Gemini], failed_read),
 ];
 
-/// Some hosts announce a subagent's task as a prompt, and its end as a stop. Its calls do count.
+/// Some hosts report a subagent's task as a prompt, and its end as a stop. Handlers must see
+/// neither, but must still see the subagent's tool calls.
 fn subagent_is_not_the_user(host: Host) {
     let played = Trigger::Subagent.control(host);
     assert_eq!(played.once("UserPromptSubmit")["prompt"], Scenario::PROMPT);
@@ -97,7 +98,7 @@ fn subagent_is_not_the_user(host: Host) {
     assert!(calls.any(|seen| seen["command"] == COMMAND), "{played}");
 }
 
-/// The host reports this, like a failed command, under the name of a success.
+/// Gemini CLI sends `AfterTool` for a failed read too, which must arrive as `PostToolUseFailure`.
 fn failed_read(host: Host) {
     let played = Trigger::FailedRead.control(host);
     assert_eq!(

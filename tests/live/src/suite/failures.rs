@@ -1,4 +1,4 @@
-//! That a guard which fails denies, and that no other failure blocks or loops.
+//! Checks that a guard which fails denies, and that no other failure blocks or loops.
 
 use std::fs;
 
@@ -48,7 +48,7 @@ fn assert_denied(played: &Played, cause: &str) {
     }
 }
 
-/// That the session went just as it does with hooks that pass.
+/// Checks that the session went just as it does with hooks that pass.
 #[track_caller]
 fn assert_undisturbed(played: &Played) {
     let control = Trigger::Command.control(played.run.host);
@@ -107,7 +107,7 @@ fn other_handlers_panic(host: Host) {
 
 fn stop_is_released(host: Host) {
     const CAP: usize = 3;
-    // A tool call in each retry, which resets Gemini CLI's own flag.
+    // Each retry makes a tool call, because that resets Gemini CLI's `stop_hook_active`.
     let retry = |n| {
         [
             Step::Say("Done.".into()),
@@ -126,7 +126,8 @@ fn stop_is_released(host: Host) {
     assert_eq!(flags, [false, true, true, true], "{played}");
     assert!(played.run.told_user("The agent may stop"), "{played}");
 
-    // Two hosts announce each reason as a prompt, which is not the user's.
+    // Gemini CLI and Copilot report each reason to keep working as a prompt. Handlers must see
+    // only the user's own prompt.
     let prompts = match host {
         Host::Gemini => played.starts("BeforeAgent"),
         _ => played.starts("UserPromptSubmit"),
@@ -141,7 +142,8 @@ fn remove(project: &Project, file: &str) {
     fs::remove_file(folder.join(file)).expect("`install` made it");
 }
 
-/// A shell's "not found" denies every call on two hosts, and loops on one.
+/// A missing file must not end in the shell's "not found" error. Gemini CLI and Copilot would deny
+/// every call because of it, and Gemini CLI would never stop.
 fn missing(host: Host, file: &str) {
     let project = Project::new(host);
     remove(&project, file);

@@ -1,4 +1,4 @@
-//! That each way of installing gets hooks and rules to the host, and once only.
+//! Checks that each way of installing gets hooks and rules to the host exactly once.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,7 @@ fn tally(played: &Played) -> BTreeMap<&str, usize> {
 }
 
 /// Sets off every event, and checks that each handler runs as often as with the host's own config
-/// alone. For each event, `configs` of them must have started the program.
+/// alone. `configs` is the number of config files through which the host starts the program.
 fn same_as_own_config(host: Host, flags: &[&str], configs: usize) {
     let mut plays: Vec<(Trigger, Played)> = Vec::new();
     for row in unified_rows(host) {
@@ -69,7 +69,8 @@ fn same_as_own_config(host: Host, flags: &[&str], configs: usize) {
     }
 }
 
-/// Copilot runs Claude Code's config beside its own, so there one start of two must stand down.
+/// Copilot runs Claude Code's config as well as its own. It therefore starts the program twice for
+/// each event, and only one of the two may run the handlers.
 fn all_five_configs(host: Host) {
     same_as_own_config(host, &[], if host == Host::Copilot { 2 } else { 1 });
 }
@@ -101,7 +102,8 @@ fn claude_config_alone(host: Host) {
     assert!(played.has("harmless"), "{played}");
 }
 
-/// The guards that were written for Claude Code hold, and its other handlers stay out.
+/// When Copilot starts a program that targets only Claude Code, the guards run and the other
+/// handlers do not.
 fn not_a_target(host: Host) {
     let project = Project::installed(host, "live-claude-only", &[]);
     let played = assert_guarded(&project, harmless_then_forbidden());
@@ -124,7 +126,8 @@ fn global(host: Host) {
     assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
 }
 
-/// The other two hosts load no project's hooks when they are started below its root.
+/// Claude Code and Gemini CLI are left out: started below a project's root, they do not load its
+/// hooks.
 fn from_a_subdirectory(host: Host) {
     let project = Project::new(host).order("PreToolUse", "deny");
     project.write("sub/file", "");

@@ -1,4 +1,4 @@
-//! The cases: one for each claim in the capability tables, and those for what no table can say.
+//! The cases: one for each claim in the capability tables, and more for behaviour outside them.
 
 mod events;
 mod failures;

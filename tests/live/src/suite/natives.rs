@@ -1,5 +1,5 @@
-//! That native events reach their handlers. They promise no more, so only those that an ordinary
-//! session sets off have a case.
+//! Checks that native events reach their handlers. Replies are not checked, and only the events
+//! that an ordinary session sets off have a case.
 
 use std::fs;
 

@@ -85,7 +85,7 @@ impl Project {
     pub(super) fn play(&self, scenario: Scenario) -> Played {
         let home = self.sandbox.home();
         let payloads = home.join("payloads");
-        // Both start empty, so that each run in a project is judged alone.
+        // The payloads and the journal start empty, so that each run in a project is judged alone.
         let _ = fs::remove_dir_all(&payloads);
         fs::write(home.join("journal"), "").expect("the home can be written");
         fs::write(home.join("orders"), self.orders.to_string()).expect("the home can be written");

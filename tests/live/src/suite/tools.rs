@@ -1,4 +1,4 @@
-//! That a filter on each portable tool sees its calls and no others, and can stop them.
+//! Checks that a filter on each portable tool sees its calls and no others, and can stop them.
 
 use serde_json::{Value, json};
 
@@ -70,7 +70,7 @@ impl Calls {
         })
     }
 
-    /// Each of the four names means any change to a file.
+    /// The filters `Edit`, `MultiEdit`, `NotebookEdit` and `Write` all match any change to a file.
     fn edits() -> Self {
         let seen = |path, kind, added, removed| {
             let edit = json!({ "kind": kind, "added": added, "removed": removed });
@@ -99,7 +99,7 @@ impl Calls {
         }
     }
 
-    /// Plays them after a call of another tool, with the first filter's handler replying `verb`.
+    /// Plays the calls after one of another tool. The first filter's handler replies with `verb`.
     fn play(&self, host: Host, tool: &str, verb: &str) {
         let project = Project::new(host).order(&format!("filter {}", self.filters[0]), verb);
         project.write(SOURCE, "old needle\n");
@@ -138,7 +138,8 @@ impl Calls {
     }
 }
 
-/// The shell makes this file, since Gemini CLI lists the project's files up front.
+/// Whether a search found the file that the shell made during the run. A file that was there from
+/// the start would prove nothing, since Gemini CLI lists those in its first request.
 fn found_late_file(_: &Project, played: &Played) -> bool {
     played.run.told_model("late42.txt")
 }
@@ -156,7 +157,8 @@ pub(super) const EXTRAS: &[Extra] = &[
     ("large_write", &Host::ALL, large_write),
 ];
 
-/// It is a failure wherever the table has that event, and never both a failure and a success.
+/// A command that fails arrives as `PostToolUseFailure` if the host has that event, and otherwise
+/// as `PostToolUse`. It never arrives as both.
 fn failed_command(host: Host) {
     let (failure, success) = ("PostToolUseFailure", "PostToolUse");
     let has_failures = unified_rows(host).any(|row| row.event.as_deref() == Some(failure));

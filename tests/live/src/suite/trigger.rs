@@ -10,12 +10,12 @@ use crate::{Approval, Host, Scenario, Step};
 
 /// The file that a scenario's action creates, if it goes ahead.
 pub(super) const MARKER: &str = "marker";
-/// What the probe's rewrites put in its place.
+/// The file that the action creates instead, once the probe has rewritten it.
 pub(super) const REWRITTEN: &str = "rewritten";
 /// The file that an agent creates if it is sent back to work.
 pub(super) const AFTERWARDS: &str = "afterwards";
 
-/// Only the shell can turn its sum into [`OUTPUT`].
+/// The command's text does not contain [`OUTPUT`], so that text shows that the command really ran.
 pub(super) const COMMAND: &str = "touch marker; echo out$((40 + 2))";
 pub(super) const FAILING_COMMAND: &str = "echo out$((40 + 2)); exit 3";
 pub(super) const OUTPUT: &str = "out42";

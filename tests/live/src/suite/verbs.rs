@@ -1,4 +1,4 @@
-//! That each verb has its effect, which a run without the verb does not have.
+//! Checks that each verb has its effect, and that a run without the verb does not have it.
 
 use super::played::Played;
 use super::project::{Project, TEXT};
@@ -21,22 +21,22 @@ const TOLD_SUBAGENT: Sign = ("the subagent was told", |played| {
 });
 const TOLD_USER: Sign = ("the user was told", |played| played.run.told_user(TEXT));
 const TOLD_NO_MODEL: Sign = ("no model was told", |played| !played.run.told_model(TEXT));
-/// The words that the two hosts which can ask put before a denial's reason.
+/// Claude Code and Copilot, which support `ask`, put these labels before the reason of a denial.
 const DENIED: Sign = ("the refusal was a denial", |played| {
     let labels = ["hook error: ", "Denied by preToolUse hook: "];
     let is_used = |label| played.run.told_model(&format!("{label}{TEXT}"));
     labels.into_iter().any(is_used)
 });
-/// With nobody to ask, they refuse the call too, but in other words.
+/// A headless host has nobody to ask, so `ask` also refuses the call, but without those labels.
 const ASKED: Sign = ("the refusal was for want of an answer", |played| {
     played.told(Purpose::Agent) && !DENIED.1(played)
 });
 
 struct Trial {
     trigger: Trigger,
-    /// Each is seen with the verb, and not in the control.
+    /// Signs that must appear with the verb, and must not appear in the control.
     effects: &'static [Sign],
-    /// Each is seen in both.
+    /// Signs that must appear both with the verb and in the control.
     constants: &'static [Sign],
     /// Whether the verb must leave the course of the run as it is in the control.
     is_aside: bool,
@@ -47,16 +47,16 @@ fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
     let trigger = match (host, event, verb) {
         (_, "PreToolUse", "approve") => Trigger::Permission,
         (_, "PreToolUse", "rewrite_input") => Trigger::Write,
-        // Here the hook is asked about a command that would otherwise run.
+        // Copilot asks its hooks even about an allowed command, so a denial makes a difference.
         (Host::Copilot, "PermissionRequest", "deny") => Trigger::Command,
-        // Headless, this is the only start of a session at which it shows a message.
+        // Headless Claude Code shows this event's message only when it follows a compaction.
         (Host::Claude, "SessionStart", "message") => Trigger::Compaction,
         _ => Trigger::of(row)?,
     };
     let can_ask = row.verbs.iter().any(|verb| verb == "ask");
     let (effects, constants): (&[Sign], &[Sign]) = match (event, verb) {
         ("UserPromptSubmit", "deny") => (&[UNHEARD, STOPPED, TOLD_USER], &[]),
-        // The user would have said no as well, but not with the hook's reason.
+        // The control refuses the command too, so only the hook's reason shows the denial.
         (_, "deny") if trigger == Trigger::Permission => (&[TOLD_AGENT], &[STOPPED]),
         ("PreToolUse", "deny") if can_ask => (&[STOPPED, DENIED], &[]),
         ("PreToolUse" | "PermissionRequest", "deny") => (&[STOPPED, TOLD_AGENT], &[]),

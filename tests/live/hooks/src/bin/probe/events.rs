@@ -8,8 +8,8 @@ use live_hooks::{Order, describe, report};
 
 use crate::Reply;
 
-/// The verbs that any event may have. They are the unchecked twins so that a new cell needs no
-/// new handler; both twins build the same reply.
+/// Replies with `context` or `message`. It uses their `_if_supported` forms, which build the same
+/// reply, so that a table can gain one of these verbs without a change here.
 fn texts<E, H>(order: Order) -> ReplyFor<E, H> {
     match order.verb.as_str() {
         "context" => ReplyFor::pass().context_if_supported(order.text),
