@@ -1,5 +1,4 @@
 //! What is listed for a line, and when the list is complete.
-#![cfg(feature = "shell")]
 
 use agent_hooks::toolkit::shell::{Command, Commands, Redirect};
 

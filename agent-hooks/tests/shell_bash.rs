@@ -2,17 +2,14 @@
 //! list says that it is incomplete.
 //!
 //! `SHELL_TEST_SEED` and `SHELL_TEST_LINES` choose other or more generated lines.
-#![cfg(all(unix, feature = "shell"))]
-
-#[path = "../src/dice.rs"]
-mod dice;
+#![cfg(unix)]
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use agent_hooks::toolkit::shell::Commands;
-use dice::Dice;
+use fastrand::Rng;
 
 /// Ways to run, or only seem to run, the code at `§`. At `«` it stands in single quotes.
 const FRAMES: &[&str] = &[
@@ -239,7 +236,7 @@ impl Sandbox {
 }
 
 struct Generator {
-    dice: Dice,
+    rng: Rng,
     ids: usize,
 }
 
@@ -247,7 +244,7 @@ impl Generator {
     fn stub(&mut self) -> String {
         self.ids += 1;
         let name =
-            ["stub", "./stub", "s\\tub", "'stub'", "A=1 stub", "env stub"][self.dice.below(6)];
+            ["stub", "./stub", "s\\tub", "'stub'", "A=1 stub", "env stub"][self.rng.usize(..6)];
         format!("{name} {}", self.ids)
     }
 
@@ -256,7 +253,7 @@ impl Generator {
             return self.stub();
         }
         let inner = self.nested(depth - 1);
-        let frame = FRAMES[self.dice.below(FRAMES.len())];
+        let frame = FRAMES[self.rng.usize(..FRAMES.len())];
         fill(
             &frame
                 .replace("stub", &self.stub())
@@ -272,9 +269,9 @@ impl Generator {
             "$(", "${", "$'", "<<", "", "", "", "",
         ];
         let mut line = line.replace("/dev/null", "null").replace("until", "if");
-        for _ in 0..=self.dice.below(2) {
-            let at = self.dice.below(line.len());
-            match PIECES[self.dice.below(PIECES.len())] {
+        for _ in 0..=self.rng.usize(..2) {
+            let at = self.rng.usize(..line.len());
+            match PIECES[self.rng.usize(..PIECES.len())] {
                 "" => drop(line.remove(at)),
                 piece => line.insert_str(at, piece),
             }
@@ -310,26 +307,26 @@ fn whatever_bash_runs_is_listed_or_reported() {
     }
 
     let mut generator = Generator {
-        dice: Dice(setting("SHELL_TEST_SEED", 1)),
+        rng: Rng::with_seed(setting("SHELL_TEST_SEED", 1)),
         ids: 0,
     };
     let lines = setting("SHELL_TEST_LINES", 300);
-    let mut telling = 0;
+    let mut conclusive = 0;
     for _ in 0..lines {
-        let depth = 2 + generator.dice.below(3);
+        let depth = 2 + generator.rng.usize(..3);
         let line = generator.nested(depth);
-        telling += u64::from(sandbox.check(&line) == (true, true));
+        conclusive += u64::from(sandbox.check(&line) == (true, true));
         // Damage could make a loop endless, or a function call itself.
         if !line.contains("for ((") && !line.contains("; f)") {
             sandbox.check(&generator.damaged(&line));
         }
     }
     println!(
-        "{ran} of {} corpus lines ran; {telling} of {lines} ran and were complete",
+        "{ran} of {} corpus lines ran; {conclusive} of {lines} ran and were complete",
         CORPUS.len()
     );
     assert!(
-        telling * 2 > lines,
-        "only {telling} of {lines} lines ran the stub and were complete"
+        conclusive * 2 > lines,
+        "only {conclusive} of {lines} lines ran the stub and were complete"
     );
 }

@@ -1,5 +1,4 @@
 //! Huge and deeply nested lines. The sizes are such that worse than linear time would never end.
-#![cfg(feature = "shell")]
 
 use agent_hooks::toolkit::shell::Commands;
 
@@ -165,11 +164,8 @@ fn repeated_scraps_of_syntax_never_crash() {
             .split('|')
             .chain(["|"])
             .collect();
-    let mut state = 1_usize;
-    let mut pick = || {
-        state = (state * 75 + 74) % 65_537;
-        scraps[state % scraps.len()]
-    };
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut pick = || scraps[rng.usize(..scraps.len())];
     for length in (1..=6).cycle().take(1_500) {
         let piece: String = (0..length).map(|_| pick()).collect();
         let commands = parse_on_small_stack(format!("first\n{}", piece.repeat(200)));
@@ -182,12 +178,10 @@ fn repeated_scraps_of_syntax_never_crash() {
 }
 
 #[test]
-fn a_list_of_compound_commands_is_bounded() {
-    for (items, reason) in [(500, None), (20_000, Some("too large to read in full"))] {
-        let list = format!("{}rm x", "(a) && ".repeat(items));
-        let line = format!("{}{list}{}", "( ".repeat(31), " )".repeat(31));
-        let commands = parse_on_small_stack(line);
-        assert_eq!(commands.why_incomplete(), reason);
-        assert_eq!(commands.iter().last().unwrap().program(), "rm");
-    }
+fn a_long_list_of_compound_commands_is_read() {
+    let list = format!("{}rm x", "(a) && ".repeat(20_000));
+    let line = format!("{}{list}{}", "( ".repeat(31), " )".repeat(31));
+    let commands = parse_on_small_stack(line);
+    assert_eq!(commands.why_incomplete(), None);
+    assert_eq!(commands.iter().last().unwrap().program(), "rm");
 }

@@ -24,18 +24,18 @@
 //! What a program does once it has started is out of sight: `make`, `python -c ..` and
 //! `bash script.sh` are one command each.
 
+mod analysis;
 mod call;
 mod command;
 mod powershell;
-mod reading;
 mod redirect;
-mod run;
 mod syntax;
+mod walk;
 
 pub use command::Command;
 pub use redirect::Redirect;
 
-use reading::Reading;
+use analysis::Analysis;
 
 /// The commands that a shell line could run.
 ///
@@ -65,9 +65,9 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn parse(line: &str) -> Self {
-        let mut reading = Reading::new(line);
-        run::source(&mut reading, line);
-        let found = reading.finish();
+        let mut analysis = Analysis::new(line);
+        walk::source(&mut analysis, line);
+        let found = analysis.finish();
         let is_inert = |letter: char| letter.is_alphanumeric() || " '\"-_./:=@%+,".contains(letter);
         let is_plain = line.chars().all(is_inert)
             && found.is_complete()
@@ -77,9 +77,9 @@ impl Commands {
 
     /// Lists what a PowerShell line appears to run. The result is never complete.
     pub(crate) fn powershell(line: &str) -> Self {
-        let mut reading = Reading::new(line);
-        powershell::read(&mut reading, line);
-        reading.finish()
+        let mut analysis = Analysis::new(line);
+        powershell::read(&mut analysis, line);
+        analysis.finish()
     }
 
     /// For a shell call whose line is missing, which must not look like one that runs nothing.

@@ -3,18 +3,18 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::reading::{Gap, Reading};
-use super::run::{self, Context};
-use super::syntax::{Fields, Word};
+use super::analysis::{Analysis, Cause};
+use super::syntax::{FieldCount, Word};
+use super::walk::{self, Context};
 
 const KEYWORDS: &[&str] = &[
     "if", "elseif", "else", "for", "foreach", "while", "do", "until", "switch", "try", "catch",
     "finally", "function", "param",
 ];
 
-pub(super) fn read(reading: &mut Reading, line: &str) {
-    reading.gap(Gap::PowerShell);
-    if !reading.spend(line.len()) {
+pub(super) fn read(analysis: &mut Analysis, line: &str) {
+    analysis.incomplete(Cause::PowerShell);
+    if !analysis.spend_bytes(line.len()) {
         return;
     }
     let mut chars = line.chars().peekable();
@@ -24,16 +24,16 @@ pub(super) fn read(reading: &mut Reading, line: &str) {
             while chars.next_if(|c| *c != '\n').is_some() {}
         } else if is_separator(c) {
             chars.next();
-            statement(reading, &std::mem::take(&mut words));
+            statement(analysis, &std::mem::take(&mut words));
         } else if c.is_whitespace() {
             chars.next();
-        } else if reading.keep(1) {
+        } else if analysis.spend_tokens(1) {
             words.extend(word(&mut chars));
         } else {
             break;
         }
     }
-    statement(reading, &words);
+    statement(analysis, &words);
 }
 
 fn is_separator(c: char) -> bool {
@@ -66,12 +66,12 @@ fn word(chars: &mut Peekable<Chars<'_>>) -> Option<Word> {
         }
     }
     if expands {
-        word.mark_unknown(0, Fields::One);
+        word.mark_unknown(0, FieldCount::One);
     }
     (!word.text.is_empty()).then_some(word)
 }
 
-fn statement(reading: &mut Reading, words: &[Word]) {
+fn statement(analysis: &mut Analysis, words: &[Word]) {
     let words = match words {
         [_, operator, rest @ ..] if operator.is("=") || operator.is("+=") => rest,
         _ => words,
@@ -84,7 +84,7 @@ fn statement(reading: &mut Reading, words: &[Word]) {
     if !is_keyword && !name.starts_with(['$', '@', '-']) {
         let program = Word::literal(name.trim_end_matches(".exe"));
         let words: Vec<_> = std::iter::once(&program).chain(args).collect();
-        run::command(reading, &words, &Context::default());
+        walk::command(analysis, &words, &Context::default());
     }
 }
 

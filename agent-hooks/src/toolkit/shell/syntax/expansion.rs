@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::scanner::Scanner;
-use super::word::{Fields, Word};
-use crate::toolkit::shell::reading::Gap;
+use super::scanner::ShellScanner;
+use super::word::{FieldCount, Word};
+use crate::toolkit::shell::analysis::Cause;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quoting {
@@ -14,24 +14,25 @@ pub(super) enum Quoting {
     Other,
 }
 
-impl Scanner<'_> {
+impl ShellScanner<'_> {
     /// Appends whatever `scan` consumes to `word` as source text of unknown value.
-    pub(super) fn verbatim(
+    pub(super) fn push_unknown(
         &mut self,
         word: &mut Word,
-        scan: impl FnOnce(&mut Self, &mut Word) -> Fields,
+        scan: impl FnOnce(&mut Self, &mut Word) -> FieldCount,
     ) {
         let (from, start) = (self.at, word.text.len());
         let mut inner = Word::default();
         let fields = self.descend(|scanner| scan(scanner, &mut inner));
         let source = &self.text[from..self.at];
-        word.text.push_str(if self.reading.spend(source.len()) {
-            source
-        } else {
-            "$_"
-        });
+        word.text
+            .push_str(if self.analysis.spend_bytes(source.len()) {
+                source
+            } else {
+                "$_"
+            });
         word.mark_unknown(start, fields);
-        word.absorb(inner);
+        word.add_substitutions(inner);
     }
 
     /// Reads from a `$` or a backtick to the end of what it starts.
@@ -45,17 +46,17 @@ impl Scanner<'_> {
             return word.push('$');
         }
         self.at = start;
-        self.verbatim(word, |scanner, inner| {
+        self.push_unknown(word, |scanner, inner| {
             let is_number = scanner.expansion_body(inner, quoting);
             let source = &scanner.text[start..scanner.at];
             let is_list = source == "$@"
                 || source.starts_with("${!")
                 || (source.starts_with("${") && source.contains('@'));
             match source {
-                _ if is_list => Fields::Any,
-                _ if is_number || quoting != Quoting::Bare => Fields::One,
-                "$HOME" | "${HOME}" => Fields::Home,
-                _ => Fields::Any,
+                _ if is_list => FieldCount::Any,
+                _ if is_number || quoting != Quoting::Bare => FieldCount::One,
+                "$HOME" | "${HOME}" => FieldCount::Home,
+                _ => FieldCount::Any,
             }
         });
     }
@@ -74,8 +75,8 @@ impl Scanner<'_> {
             Some("(") => self.substitution(inner),
             Some("{") => self.parameter(inner, quoting),
             Some(_) => {
-                self.reading.latent_code.used = true;
-                self.reading.bashisms += 1;
+                self.analysis.quoted_code.used = true;
+                self.analysis.bashisms += 1;
                 self.enclosed(inner, Some('['), ']', Quoting::Other);
             }
             None => {
@@ -100,10 +101,10 @@ impl Scanner<'_> {
     }
 
     pub(super) fn process_substitution(&mut self, word: &mut Word) {
-        self.verbatim(word, |scanner, inner| {
+        self.push_unknown(word, |scanner, inner| {
             scanner.eat_any(&["<(", ">("]);
             scanner.substitution(inner);
-            Fields::One
+            FieldCount::One
         });
     }
 
@@ -128,9 +129,9 @@ impl Scanner<'_> {
                 Some('"') if quoting == Quoting::Double => script.push('"'),
                 _ => script.extend([c].into_iter().chain(escaped)),
             }
-            // Whether this one stays escaped varies with the operator around it.
+            // Whether bash keeps the backslash of `\"` depends on the enclosing operator.
             if escaped == Some('"') && quoting == Quoting::Other {
-                self.reading.gap(Gap::Unsupported(&source));
+                self.analysis.incomplete(Cause::Unsupported(&source));
             }
         }
         let statements = self.rescan(&script, |scanner| scanner.statements(false));
@@ -146,12 +147,12 @@ impl Scanner<'_> {
         let mut inner = Word::default();
         self.enclosed(&mut inner, Some('('), ')', Quoting::Other);
         // With no text left, or no budget to read it again, keep what the first pass found.
-        if self.eat(")") || self.peek().is_none() || !self.reading.spend(self.at - start) {
+        if self.eat(")") || self.peek().is_none() || !self.analysis.spend_bytes(self.at - start) {
             if !self.text[start..self.at].ends_with("))") {
                 self.error("`((` is not closed");
             }
-            self.reading.latent_code.used = true;
-            word.absorb(inner);
+            self.analysis.quoted_code.used = true;
+            word.add_substitutions(inner);
             return true;
         }
         self.at = start;
@@ -165,16 +166,16 @@ impl Scanner<'_> {
         let indirect = self.eat_any(&["!", "#", "@", "*"]) == Some("!");
         self.skip_name();
         let has_offset = self.eat(":") && !matches!(self.peek(), Some('-' | '=' | '+' | '?'));
-        self.reading.latent_code.used |= indirect || has_offset || self.sees("[");
+        self.analysis.quoted_code.used |= indirect || has_offset || self.sees("[");
         let quoting = if quoting == Quoting::Bare {
             quoting
         } else {
             Quoting::Other
         };
         self.enclosed(inner, None, '}', quoting);
-        self.reading.latent_code.set |= inner.latent.subscript;
+        self.analysis.quoted_code.set |= inner.quoted_code.subscript;
         if runs_commands || inner.text.ends_with("@P") {
-            self.reading.gap(Gap::Unsupported(&format!(
+            self.analysis.incomplete(Cause::Unsupported(&format!(
                 "${{{}",
                 &self.text[start..self.at]
             )));
@@ -211,7 +212,7 @@ impl Scanner<'_> {
                     let source = &self.text[start..self.at];
                     let may_join = source.contains("$\\") || source.ends_with("$\"");
                     if quoting == Quoting::Other && (may_join || source.contains('`')) {
-                        self.reading.gap(Gap::Unsupported(source));
+                        self.analysis.incomplete(Cause::Unsupported(source));
                     }
                 }
                 '$' | '`' => self.expansion(inner, quoting),
@@ -233,9 +234,10 @@ impl Scanner<'_> {
 
     /// Single quotes do not stop substitution in arithmetic, in subscripts or in `"${x:-'..'}"`.
     fn weakly_quoted(&mut self, inner: &mut Word, text: &str, quoting: Quoting) {
-        // Whether they hide these depends on the shell's mode, and a last `$` joins what follows.
+        // Whether the quotes protect `}` and `"` depends on the shell's mode. A `$` at the end
+        // can start an expansion with the text after the quotes.
         if quoting == Quoting::Other && (text.contains(['}', '"']) || text.ends_with(['$', '\\'])) {
-            self.reading.gap(Gap::Unsupported(text));
+            self.analysis.incomplete(Cause::Unsupported(text));
         }
         self.rescan(text, |scanner| scanner.interpolated(inner, Quoting::Other));
     }

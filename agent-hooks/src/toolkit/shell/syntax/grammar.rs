@@ -1,104 +1,155 @@
-//! Has the parser confirm the scanner's reading of a statement.
+//! Checks that a statement's operators and reserved words are in an order that bash accepts.
 //!
-//! The outline of `for f in *.rs; do wc -l "$f"; done` is `for d in d ; do c ; done`: a `c` for
-//! simple commands and a `d` for each other word. It must parse, with every `c` a command.
-
-use rable::{Node, NodeKind};
+//! The check works on an outline. That of `for f in *.rs; do wc -l "$f"; done` is
+//! `for word in word ; do command ; done`.
 
 use super::{Statement, Token};
-use crate::toolkit::shell::reading::Gap;
 
-/// The parser nests a list one level for each item, and then walks it by recursion.
-const MAX_LIST_ITEMS: usize = 500;
+const COMMAND: &str = "command";
+const WORD: &str = "word";
+/// Redirections with no command, which may also follow a compound command.
+const REDIRECTIONS: &str = ">file";
 
-/// Confirms that `statement` is valid bash whose commands are where the scanner found them.
-pub(crate) fn confirm(statement: &Statement) -> Result<(), Gap<'static>> {
-    let invalid = Gap::Syntax("an operator or a reserved word is missing or out of place");
-    if !statement.balanced {
-        return Err(invalid);
-    }
-    let outline = outline(statement);
-    if outline == ["c"] {
-        return Ok(());
-    }
-    if outline.iter().filter(|piece| is_separator(piece)).count() > MAX_LIST_ITEMS {
-        return Err(Gap::TooLarge);
-    }
-    let commands = outline.iter().filter(|piece| **piece == "c").count();
-    match rable::parse(&outline.join(" "), false) {
-        Ok(nodes) if count_all(&nodes) == Some(commands) => Ok(()),
-        _ => Err(invalid),
-    }
+const LIST_ENDS: &[&str] = &[
+    ")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;", ";&", ";;&",
+];
+
+/// Whether `statement` is valid bash.
+pub(crate) fn is_valid(statement: &Statement) -> bool {
+    // A well-formed statement is within the depth limit, which bounds the recursion below.
+    statement.well_formed && Outline(&outline(statement)).whole().is_some()
 }
 
 fn outline(statement: &Statement) -> Vec<&'static str> {
-    let mut outline = Vec::new();
-    for run in statement.runs() {
-        let piece = match run[0] {
-            Token::Mark(text) | Token::Expression(text, _) => text,
-            Token::Data(_) => "d",
-            _ if run.iter().any(|token| matches!(token, Token::Word(_))) => "c",
-            _ => ">d",
-        };
-        // Neither a blank line nor one more simple command changes whether a list is valid.
-        match (outline.as_slice(), piece) {
-            ([.., last], "\n") if is_separator(last) => {}
-            ([.., "c", last], "c") if is_separator(last) => drop(outline.pop()),
-            _ => outline.push(piece),
+    let piece = |group: &[Token]| match group[0] {
+        Token::Syntax(text) | Token::Expression(text, _) => text,
+        Token::Data(_) => WORD,
+        _ if group.iter().any(|token| matches!(token, Token::Word(_))) => COMMAND,
+        _ => REDIRECTIONS,
+    };
+    statement.groups().map(piece).collect()
+}
+
+/// The part of an outline that is left to check. Each rule returns `None` on a syntax error.
+struct Outline<'a>(&'a [&'static str]);
+
+impl Outline<'_> {
+    fn eat(&mut self, pieces: &[&str]) -> bool {
+        let found = self.0.first().is_some_and(|next| pieces.contains(next));
+        self.0 = &self.0[usize::from(found)..];
+        found
+    }
+
+    fn require(&mut self, piece: &str) -> Option<()> {
+        self.eat(&[piece]).then_some(())
+    }
+
+    /// Skips blank lines, and returns whether a command follows them.
+    fn sees_command(&mut self) -> bool {
+        while self.eat(&["\n"]) {}
+        self.0.first().is_some_and(|next| !LIST_ENDS.contains(next))
+    }
+
+    fn whole(&mut self) -> Option<()> {
+        self.list()?;
+        self.0.is_empty().then_some(())
+    }
+
+    /// One or more commands, joined by operators.
+    fn list(&mut self) -> Option<()> {
+        while self.sees_command() {
+            self.command()?;
+            let continues = self.eat(&["&&", "||", "|", "|&"])
+                || (self.eat(&[";", "&", "\n"]) && self.sees_command());
+            if !continues {
+                return Some(());
+            }
+        }
+        None
+    }
+
+    fn list_until(&mut self, end: &str) -> Option<()> {
+        self.list()?;
+        self.require(end)
+    }
+
+    fn command(&mut self) -> Option<()> {
+        if self.eat(&[COMMAND, REDIRECTIONS]) {
+            return Some(());
+        }
+        if self.eat(&["function"]) {
+            self.require(WORD)?;
+            self.eat(&["()"]);
+        } else if self.eat(&[WORD]) {
+            self.require("()")?;
+        }
+        self.compound_command()?;
+        self.eat(&[REDIRECTIONS]);
+        Some(())
+    }
+
+    fn compound_command(&mut self) -> Option<()> {
+        match *self.0.split_off_first()? {
+            "[[ word ]]" | "((1))" => Some(()),
+            "(" => self.list_until(")"),
+            "{" => self.list_until("}"),
+            "if" => self.if_branches(),
+            "while" | "until" => {
+                self.list_until("do")?;
+                self.list_until("done")
+            }
+            "for" | "select" => self.for_loop(),
+            "case" => self.case_branches(),
+            _ => None,
         }
     }
-    outline
-}
 
-fn is_separator(piece: &str) -> bool {
-    matches!(piece, "\n" | ";" | "&" | "&&" | "||" | "|" | "|&")
-}
-
-fn count_all<'a>(nodes: impl IntoIterator<Item = &'a Node>) -> Option<usize> {
-    nodes.into_iter().map(count).sum()
-}
-
-/// Counts the `c` commands in `node`. The parser accepts an empty command where bash does not.
-fn count(node: &Node) -> Option<usize> {
-    match &node.kind {
-        NodeKind::Command { words, .. } => match words.as_slice() {
-            [] => Some(0),
-            [
-                Node {
-                    kind: NodeKind::Word { value, .. },
-                    ..
-                },
-            ] if value == "c" => Some(1),
-            _ => None,
-        },
-        NodeKind::Pipeline { commands, .. } => count_all(commands),
-        NodeKind::List { items } => count_all(items.iter().map(|item| &item.command)),
-        NodeKind::If {
-            condition,
-            then_body,
-            else_body,
-            ..
-        } => count_all(
-            [&**condition, then_body]
-                .into_iter()
-                .chain(else_body.as_deref()),
-        ),
-        NodeKind::While {
-            condition, body, ..
+    fn if_branches(&mut self) -> Option<()> {
+        loop {
+            self.list_until("then")?;
+            self.list()?;
+            if !self.eat(&["elif"]) {
+                break;
+            }
         }
-        | NodeKind::Until {
-            condition, body, ..
-        } => count_all([&**condition, body]),
-        NodeKind::Case { patterns, .. } => {
-            count_all(patterns.iter().filter_map(|pattern| pattern.body.as_ref()))
+        if self.eat(&["else"]) {
+            self.list()?;
         }
-        NodeKind::For { body, .. }
-        | NodeKind::ForArith { body, .. }
-        | NodeKind::Select { body, .. }
-        | NodeKind::Function { body, .. }
-        | NodeKind::Subshell { body, .. }
-        | NodeKind::BraceGroup { body, .. } => count(body),
-        NodeKind::ConditionalExpr { .. } | NodeKind::ArithmeticCommand { .. } => Some(0),
-        _ => None,
+        self.require("fi")
+    }
+
+    fn for_loop(&mut self) -> Option<()> {
+        if !self.eat(&["((;;))"]) {
+            self.require(WORD)?;
+            if self.eat(&["in"]) {
+                while self.eat(&[WORD]) {}
+            }
+        }
+        self.eat(&[";"]);
+        if self.eat(&["{"]) {
+            return self.list_until("}");
+        }
+        self.require("do")?;
+        self.list_until("done")
+    }
+
+    fn case_branches(&mut self) -> Option<()> {
+        self.require(WORD)?;
+        self.require("in")?;
+        while !self.eat(&["esac"]) {
+            self.eat(&["("]);
+            self.require(WORD)?;
+            while self.eat(&["|"]) {
+                self.require(WORD)?;
+            }
+            self.require(")")?;
+            if self.sees_command() {
+                self.list()?;
+            }
+            if !self.eat(&[";;", ";&", ";;&"]) {
+                return self.require("esac");
+            }
+        }
+        Some(())
     }
 }

@@ -5,27 +5,27 @@ use std::rc::Rc;
 
 use super::Redirection;
 use super::expansion::Quoting;
-use super::scanner::Scanner;
+use super::quoting::Position;
+use super::scanner::ShellScanner;
 use super::word::Word;
-use super::word_scan::Place;
-use crate::toolkit::shell::reading::Gap;
+use crate::toolkit::shell::analysis::Cause;
 
 /// Longest first.
 const OPERATORS: &[&str] = &[
     "<<<", "<<-", "&>>", "<<", "<&", "<>", ">>", ">&", ">|", "&>", "<", ">",
 ];
 
-pub(super) struct Pending {
+pub(super) struct PendingHeredoc {
     delimiter: Word,
     strips_tabs: bool,
     body: Rc<OnceCell<Word>>,
 }
 
-impl Scanner<'_> {
+impl ShellScanner<'_> {
     /// Reads an operator and its operand. `descriptor` is what stood right before it, as in `2>`.
     pub(super) fn redirection(&mut self, descriptor: Option<&str>) -> Option<Redirection> {
         let operator = self.eat_any(OPERATORS)?;
-        self.reading.bashisms += usize::from(operator.starts_with('&'));
+        self.analysis.bashisms += usize::from(operator.starts_with('&'));
         self.skip_blanks();
         if !self.sees_word() {
             self.error("a redirection has no target");
@@ -35,16 +35,16 @@ impl Scanner<'_> {
         let word = if closes {
             Word::literal("-")
         } else {
-            self.word(Place::Other)
+            self.word(Position::Other)
         };
         let operand = if matches!(operator, "<<" | "<<-") {
-            // Bash rewrites substitutions in a delimiter, so the closing line is anyone's guess.
+            // Bash rewrites substitutions in a delimiter, so the closing line cannot be predicted.
             if !word.is_literal() {
-                self.reading.gap(Gap::Unsupported(&word.text));
+                self.analysis.incomplete(Cause::Unsupported(&word.text));
             }
             let body = Rc::default();
             let strips_tabs = operator == "<<-";
-            self.pending.push(Pending {
+            self.pending.push(PendingHeredoc {
                 delimiter: word,
                 strips_tabs,
                 body: Rc::clone(&body),
@@ -82,12 +82,12 @@ impl Scanner<'_> {
                     scanner.interpolated(&mut body, Quoting::Other);
                 });
             }
-            self.reading.latent_code.set |= body.latent.subscript;
+            self.analysis.quoted_code.set |= body.quoted_code.subscript;
             heredoc.body.get_or_init(|| body);
         }
     }
 
-    fn heredoc_text(&mut self, heredoc: &Pending, in_substitution: bool) -> String {
+    fn heredoc_text(&mut self, heredoc: &PendingHeredoc, in_substitution: bool) -> String {
         let delimiter = heredoc.delimiter.text.as_str();
         let mut text = String::new();
         while !self.rest().is_empty() {
@@ -111,7 +111,7 @@ impl Scanner<'_> {
                 if !(resumes && after.starts_with(')')) {
                     self.error("a here-document ends in the middle of a line");
                 }
-                if resumes && self.reading.spend(after.len()) {
+                if resumes && self.analysis.spend_bytes(after.len()) {
                     self.at = start + before.len();
                 }
                 return text;

@@ -1,41 +1,39 @@
-//! From text to statements.
+//! Splits shell text into statements, words and operators.
 //!
-//! The grammar is `rable`'s, but it never sees the user's text. On that it recurses without bound,
-//! takes more than linear time, returns nothing after an error, drops some substitutions, and ends
-//! a here-document on lines where bash does not. So the scanner here reads words, quotes and
-//! here-documents, and [`grammar`] hands the parser an outline of bounded depth.
+//! The scanner carries on after a syntax error, so that the commands around the error are still
+//! listed. [`grammar`] then checks the order of each statement's operators and reserved words.
 
 mod ansi_c;
 mod expansion;
 pub(super) mod grammar;
 mod heredoc;
+mod quoting;
 mod scanner;
 mod statement;
 mod word;
-mod word_scan;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::reading::Reading;
-use scanner::Scanner;
-pub(super) use word::{Fields, Word, name_len};
+use super::analysis::Analysis;
+use scanner::ShellScanner;
+pub(super) use word::{FieldCount, Word, name_len};
 
 /// Scans `text` as a whole script.
-pub(super) fn scan(reading: &mut Reading, text: &str) -> Vec<Statement> {
-    Scanner::new(reading, text).statements(false)
+pub(super) fn scan(analysis: &mut Analysis, text: &str) -> Vec<Statement> {
+    ShellScanner::new(analysis, text).statements(false)
 }
 
 /// The tokens up to a `;`, `&` or newline that is outside every compound command.
 pub(super) struct Statement {
     tokens: Vec<Token>,
-    /// Whether its brackets and keywords pair up within the depth limit.
-    balanced: bool,
+    /// Whether the scanner met no misplaced token, and the nesting is within the depth limit.
+    well_formed: bool,
 }
 
 impl Statement {
     /// The tokens of each simple command together, and every other token alone.
-    pub(super) fn runs(&self) -> impl Iterator<Item = &[Token]> {
+    pub(super) fn groups(&self) -> impl Iterator<Item = &[Token]> {
         self.tokens
             .chunk_by(|a, b| a.is_in_simple_command() && b.is_in_simple_command())
     }
@@ -46,11 +44,11 @@ pub(super) enum Token {
     Word(Word),
     /// A word that is no part of a command: a loop's list, a pattern, a function's name.
     Data(Word),
-    /// The inside of `[[ ]]` or `(( ))`, with what stands for it in the outline.
+    /// The inside of `[[ ]]` or `(( ))`, after the text that stands for it in [`grammar`].
     Expression(&'static str, Word),
     Redirection(Redirection),
     /// An operator or a reserved word.
-    Mark(&'static str),
+    Syntax(&'static str),
 }
 
 impl Token {
@@ -62,7 +60,7 @@ impl Token {
         match self {
             Self::Word(word) | Self::Data(word) | Self::Expression(_, word) => Some(word),
             Self::Redirection(redirection) => redirection.operand.get(),
-            Self::Mark(_) => None,
+            Self::Syntax(_) => None,
         }
     }
 }

@@ -1,20 +1,20 @@
-//! A position in shell text.
+//! The scanner's position in the text, and the steps that move it.
 
-use super::heredoc::Pending;
-use crate::toolkit::shell::reading::{Gap, Reading};
+use super::heredoc::PendingHeredoc;
+use crate::toolkit::shell::analysis::{Analysis, Cause};
 
-pub(super) struct Scanner<'a> {
-    pub(super) reading: &'a mut Reading,
+pub(super) struct ShellScanner<'a> {
+    pub(super) analysis: &'a mut Analysis,
     pub(super) text: &'a str,
     pub(super) at: usize,
     /// Here-documents whose bodies start after the next newline.
-    pub(super) pending: Vec<Pending>,
+    pub(super) pending: Vec<PendingHeredoc>,
 }
 
-impl<'a> Scanner<'a> {
-    pub(super) fn new(reading: &'a mut Reading, text: &'a str) -> Self {
+impl<'a> ShellScanner<'a> {
+    pub(super) fn new(analysis: &'a mut Analysis, text: &'a str) -> Self {
         Self {
-            reading,
+            analysis,
             text,
             at: 0,
             pending: Vec::new(),
@@ -79,7 +79,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn error(&mut self, problem: &str) {
-        self.reading.gap(Gap::Syntax(problem));
+        self.analysis.incomplete(Cause::Syntax(problem));
     }
 
     /// Abandons the rest of the text, once a limit has been reported.
@@ -89,12 +89,12 @@ impl<'a> Scanner<'a> {
 
     /// Runs `scan` one level down. Every cycle of calls in the scanner passes through here.
     pub(super) fn descend<T: Default>(&mut self, scan: impl FnOnce(&mut Self) -> T) -> T {
-        if !(self.reading.keep(1) && self.reading.enter()) {
+        if !(self.analysis.spend_tokens(1) && self.analysis.enter()) {
             self.give_up();
             return T::default();
         }
         let result = scan(self);
-        self.reading.leave();
+        self.analysis.leave();
         result
     }
 
@@ -102,11 +102,11 @@ impl<'a> Scanner<'a> {
     pub(super) fn rescan<T: Default>(
         &mut self,
         text: &str,
-        scan: impl FnOnce(&mut Scanner<'_>) -> T,
+        scan: impl FnOnce(&mut ShellScanner<'_>) -> T,
     ) -> T {
-        if !self.reading.spend(text.len()) {
+        if !self.analysis.spend_bytes(text.len()) {
             return T::default();
         }
-        Scanner::new(self.reading, text).descend(|inner| scan(inner))
+        ShellScanner::new(self.analysis, text).descend(|inner| scan(inner))
     }
 }

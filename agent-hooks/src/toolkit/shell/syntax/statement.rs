@@ -1,10 +1,10 @@
 //! Splits text into statements, telling reserved words and patterns from commands.
 
-use super::scanner::Scanner;
+use super::quoting::Position;
+use super::scanner::ShellScanner;
 use super::word::Word;
-use super::word_scan::Place;
 use super::{Statement, Token};
-use crate::toolkit::shell::reading::{Gap, MAX_DEPTH};
+use crate::toolkit::shell::analysis::{Cause, MAX_DEPTH};
 
 /// Longest first.
 const OPERATORS: &[&str] = &[
@@ -27,7 +27,7 @@ enum Expect {
     CoprocName,
     /// After an assignment or a redirection, where no word is reserved.
     Program,
-    Argument(Place),
+    Argument(Position),
     LoopName,
     LoopIn,
     LoopList,
@@ -39,31 +39,31 @@ enum Expect {
     FunctionBody,
 }
 
-struct Builder {
+struct StatementBuilder {
     tokens: Vec<Token>,
     /// The compound commands that are open.
     open: Vec<&'static str>,
-    balanced: bool,
+    well_formed: bool,
     expect: Expect,
 }
 
-impl Builder {
+impl StatementBuilder {
     fn new() -> Self {
         Self {
             tokens: Vec::new(),
             open: Vec::new(),
-            balanced: true,
+            well_formed: true,
             expect: Expect::Command,
         }
     }
 
-    fn mark(&mut self, mark: &'static str, next: Expect) {
-        self.tokens.push(Token::Mark(mark));
+    fn push_syntax(&mut self, text: &'static str, next: Expect) {
+        self.tokens.push(Token::Syntax(text));
         self.expect = next;
     }
 
     fn close(&mut self, openers: &[&str]) {
-        self.balanced &= self
+        self.well_formed &= self
             .open
             .pop()
             .is_some_and(|opener| openers.contains(&opener));
@@ -72,7 +72,7 @@ impl Builder {
     /// Ends `time` as a command of its own, so that a compound command can follow it.
     fn end_prefix(&mut self) {
         if self.expect == Expect::CommandOrMore {
-            self.mark(";", Expect::Command);
+            self.push_syntax(";", Expect::Command);
         }
     }
 
@@ -80,30 +80,30 @@ impl Builder {
         self.expect == Expect::FunctionBody
             || matches!(
                 self.tokens.last(),
-                Some(Token::Mark("&&" | "||" | "|" | "|&"))
+                Some(Token::Syntax("&&" | "||" | "|" | "|&"))
             )
     }
 
     fn finish(&mut self, statements: &mut Vec<Statement>) {
         let done = std::mem::replace(self, Self::new());
-        let balanced = done.balanced && done.open.is_empty() && !done.awaits_operand();
+        let well_formed = done.well_formed && done.open.is_empty() && !done.awaits_operand();
         if !done.tokens.is_empty() {
             statements.push(Statement {
                 tokens: done.tokens,
-                balanced,
+                well_formed,
             });
         }
     }
 }
 
-impl Scanner<'_> {
+impl ShellScanner<'_> {
     /// Reads to the end of the text or, in a substitution, over the `)` that closes it.
     pub(super) fn statements(&mut self, in_substitution: bool) -> Vec<Statement> {
         let mut statements = Vec::new();
-        let mut current = Builder::new();
+        let mut current = StatementBuilder::new();
         loop {
             self.skip_blanks();
-            if self.peek().is_none() || !self.reading.keep(1) {
+            if self.peek().is_none() || !self.analysis.spend_tokens(1) {
                 self.give_up();
                 if in_substitution {
                     self.error("a substitution is not closed");
@@ -123,8 +123,8 @@ impl Scanner<'_> {
                 take_operator(&mut current, operator, &mut statements);
             }
             if current.open.len() > MAX_DEPTH {
-                self.reading.gap(Gap::TooDeep);
-                current.balanced = false;
+                self.analysis.incomplete(Cause::TooDeep);
+                current.well_formed = false;
             }
         }
         if !self.pending.is_empty() {
@@ -134,7 +134,11 @@ impl Scanner<'_> {
         statements
     }
 
-    fn take_redirection(&mut self, current: &mut Builder, descriptor: Option<&str>) -> bool {
+    fn take_redirection(
+        &mut self,
+        current: &mut StatementBuilder,
+        descriptor: Option<&str>,
+    ) -> bool {
         let Some(redirection) = self.redirection(descriptor) else {
             return false;
         };
@@ -144,19 +148,19 @@ impl Scanner<'_> {
                 current.expect = Expect::Program;
             }
             Expect::Program | Expect::Argument(_) => {}
-            _ => current.balanced = false,
+            _ => current.well_formed = false,
         }
         true
     }
 
     /// Takes `(( ))`, or the `()` of a function definition.
-    fn take_parens(&mut self, current: &mut Builder) -> bool {
+    fn take_parens(&mut self, current: &mut StatementBuilder) -> bool {
         if !self.sees("(") || matches!(current.expect, Expect::PatternOrEsac | Expect::Pattern) {
             return false;
         }
         let mut expression = Word::default();
         if self.arithmetic(&mut expression) {
-            self.reading.bashisms += 1;
+            self.analysis.bashisms += 1;
             current.end_prefix();
             let is_loop = current.expect == Expect::LoopName;
             let outline = if is_loop { "((;;))" } else { "((1))" };
@@ -179,27 +183,27 @@ impl Scanner<'_> {
             Some(Token::Word(name) | Token::Data(name)) => current.tokens.push(Token::Data(name)),
             other => {
                 current.tokens.extend(other);
-                current.balanced = false;
+                current.well_formed = false;
             }
         }
-        current.mark("()", Expect::FunctionBody);
+        current.push_syntax("()", Expect::FunctionBody);
         true
     }
 
-    fn take_word(&mut self, current: &mut Builder) {
+    fn take_word(&mut self, current: &mut StatementBuilder) {
         let may_be_reserved = matches!(
             current.expect,
             Expect::Command | Expect::CommandOrMore | Expect::CoprocName | Expect::FunctionBody
         );
         let word = self.word(match current.expect {
-            Expect::Argument(place) => place,
-            Expect::Program => Place::Prefix,
-            _ if may_be_reserved => Place::Prefix,
-            _ => Place::Other,
+            Expect::Argument(position) => position,
+            Expect::Program => Position::Prefix,
+            _ if may_be_reserved => Position::Prefix,
+            _ => Position::Other,
         });
         if matches!(self.peek(), Some('<' | '>')) && !word.quoted {
             if word.text.starts_with('{') && word.text.ends_with("]}") {
-                self.reading.gap(Gap::Unsupported(&word.text));
+                self.analysis.incomplete(Cause::Unsupported(&word.text));
             }
             if is_descriptor(&word) && self.take_redirection(current, Some(&word.text)) {
                 return;
@@ -220,32 +224,34 @@ impl Scanner<'_> {
             | (Expect::PatternOrEsac, Some(reserved @ "esac")) => {
                 self.take_reserved(current, reserved);
             }
-            (Expect::LoopIn, _) if bare == "in" => current.mark("in", Expect::LoopList),
-            (Expect::CaseIn, _) if bare == "in" => current.mark("in", Expect::PatternOrEsac),
+            (Expect::LoopIn, _) if bare == "in" => current.push_syntax("in", Expect::LoopList),
+            (Expect::CaseIn, _) if bare == "in" => current.push_syntax("in", Expect::PatternOrEsac),
             (expect, _) => {
-                current.balanced &= !(expect == Expect::Command && bare == "in");
+                current.well_formed &= !(expect == Expect::Command && bare == "in");
                 take_plain_word(current, word);
             }
         }
     }
 
-    fn take_reserved(&mut self, current: &mut Builder, reserved: &'static str) {
+    fn take_reserved(&mut self, current: &mut StatementBuilder, reserved: &'static str) {
         if current.expect == Expect::FunctionBody && !OPENERS.contains(&reserved) {
-            current.balanced = false;
+            current.well_formed = false;
         }
         // `time` is not always a keyword, and then `||` in here would start a command.
         if reserved == "[[" && current.expect == Expect::CommandOrMore {
-            self.reading.gap(Gap::Unsupported("time [["));
+            self.analysis.incomplete(Cause::Unsupported("time [["));
         }
         current.end_prefix();
         let mut next = Expect::Command;
         match reserved {
-            // Neither changes what runs, and the parser would recurse on each.
+            // Neither changes what runs, so neither becomes a token.
             "!" => return current.expect = Expect::Command,
             "coproc" => return current.expect = Expect::CoprocName,
             "[[" => {
                 let condition = self.condition();
-                current.tokens.push(Token::Expression("[[ d ]]", condition));
+                current
+                    .tokens
+                    .push(Token::Expression("[[ word ]]", condition));
                 return current.expect = Expect::Command;
             }
             "function" => next = Expect::FunctionName,
@@ -254,31 +260,28 @@ impl Scanner<'_> {
             "}" => current.close(&["{"]),
             "done" => current.close(&["while", "until", "for", "select"]),
             "esac" => current.close(&["case"]),
-            // The parser nests each `elif` in the one before.
-            "elif" => current.open.push("elif"),
-            "fi" => {
-                while current.open.pop_if(|opener| *opener == "elif").is_some() {}
-                current.close(&["if"]);
-            }
-            // In `for ..; { ..; }` the brace ends the loop.
+            "fi" => current.close(&["if"]),
+            // In `for ..; { ..; }` the braces take the place of `do` and `done`.
             "{" if current.expect == Expect::LoopIn => current.close(&["for", "select"]),
             _ => {}
         }
         if OPENERS.contains(&reserved) {
             current.open.push(reserved);
         }
-        current.mark(reserved, next);
+        current.push_syntax(reserved, next);
     }
 
     /// Reads up to and over `]]`, keeping only what could run.
     fn condition(&mut self) -> Word {
-        self.reading.bashisms += 1;
+        self.analysis.bashisms += 1;
         let mut condition = Word::default();
-        let mut place = Place::Other;
+        let mut position = Position::Other;
         loop {
             self.skip_blanks();
-            if self.sees_word() || (place == Place::Regex && (self.sees("(") || self.sees("|"))) {
-                let word = self.word(place);
+            if self.sees_word()
+                || (position == Position::Regex && (self.sees("(") || self.sees("|")))
+            {
+                let word = self.word(position);
                 let bare = if word.is_bare() {
                     word.text.as_str()
                 } else {
@@ -287,14 +290,14 @@ impl Scanner<'_> {
                 if bare == "]]" {
                     return condition;
                 }
-                self.reading.latent_code.used |=
+                self.analysis.quoted_code.used |=
                     matches!(bare, "-eq" | "-ne" | "-lt" | "-le" | "-gt" | "-ge" | "-v");
-                place = if bare == "=~" {
-                    Place::Regex
+                position = if bare == "=~" {
+                    Position::Regex
                 } else {
-                    Place::Other
+                    Position::Other
                 };
-                condition.absorb(word);
+                condition.add_substitutions(word);
             } else if !self.inner_newline()
                 && self.eat_any(&["&&", "||", "(", ")", "<", ">"]).is_none()
             {
@@ -317,11 +320,11 @@ fn is_descriptor(word: &Word) -> bool {
     )
 }
 
-fn take_plain_word(current: &mut Builder, word: Word) {
+fn take_plain_word(current: &mut StatementBuilder, word: Word) {
     use Expect::{Argument, CommandOrMore, CoprocName, FunctionBody, Program};
 
     let expect = current.expect;
-    current.balanced &= !matches!(expect, FunctionBody | Expect::LoopIn | Expect::CaseIn);
+    current.well_formed &= !matches!(expect, FunctionBody | Expect::LoopIn | Expect::CaseIn);
     let (is_command, next) = match expect {
         Expect::LoopName => (false, Expect::LoopIn),
         Expect::LoopList => (false, expect),
@@ -330,13 +333,13 @@ fn take_plain_word(current: &mut Builder, word: Word) {
         Expect::FunctionName => (false, FunctionBody),
         Argument(_) => (true, expect),
         _ if word.is_assignment => (true, Program),
-        _ if TAKE_ARRAYS.contains(&word.text.as_str()) => (true, Argument(Place::Declaration)),
+        _ if TAKE_ARRAYS.contains(&word.text.as_str()) => (true, Argument(Position::Declaration)),
         CoprocName => (true, CommandOrMore),
         Expect::Command | CommandOrMore if word.is_bare() && word.is("time") => {
             (true, CommandOrMore)
         }
         CommandOrMore if word.is("-p") || word.is("--") => (true, CommandOrMore),
-        _ => (true, Argument(Place::Other)),
+        _ => (true, Argument(Position::Other)),
     };
     current.tokens.push(if is_command {
         Token::Word(word)
@@ -346,41 +349,45 @@ fn take_plain_word(current: &mut Builder, word: Word) {
     current.expect = next;
 }
 
-fn take_operator(current: &mut Builder, operator: &'static str, statements: &mut Vec<Statement>) {
+fn take_operator(
+    current: &mut StatementBuilder,
+    operator: &'static str,
+    statements: &mut Vec<Statement>,
+) {
     match (operator, current.expect) {
         ("\n", _) if current.awaits_operand() => {}
         ("\n", Expect::CaseIn | Expect::PatternOrEsac | Expect::LoopIn) => {}
-        ("\n" | ";", Expect::LoopIn | Expect::LoopList) => current.mark(";", Expect::LoopIn),
+        ("\n" | ";", Expect::LoopIn | Expect::LoopList) => current.push_syntax(";", Expect::LoopIn),
         ("(", Expect::PatternOrEsac) | ("|", Expect::Pattern) => {
-            current.mark(operator, Expect::Pattern);
+            current.push_syntax(operator, Expect::Pattern);
         }
-        (")", Expect::Pattern) => current.mark(operator, Expect::Command),
+        (")", Expect::Pattern) => current.push_syntax(operator, Expect::Command),
         (";;" | ";&" | ";;&", _) if current.open.last() == Some(&"case") => {
-            current.mark(operator, Expect::PatternOrEsac);
+            current.push_syntax(operator, Expect::PatternOrEsac);
         }
         ("\n", _) if current.open.is_empty() => current.finish(statements),
         (";" | "&", _) if current.open.is_empty() && !current.awaits_operand() => {
             if current.tokens.is_empty() {
-                current.mark(operator, Expect::Command);
-                current.balanced = false;
+                current.push_syntax(operator, Expect::Command);
+                current.well_formed = false;
             }
             current.finish(statements);
         }
         ("(", _) => {
             current.end_prefix();
             current.open.push(operator);
-            current.mark(operator, Expect::Command);
+            current.push_syntax(operator, Expect::Command);
         }
         (")", _) => {
             current.close(&["("]);
-            current.mark(operator, Expect::Command);
+            current.push_syntax(operator, Expect::Command);
         }
         (_, expect) => {
-            current.balanced &= matches!(
+            current.well_formed &= matches!(
                 expect,
                 Expect::Command | Expect::CommandOrMore | Expect::Program | Expect::Argument(_)
             );
-            current.mark(operator, Expect::Command);
+            current.push_syntax(operator, Expect::Command);
         }
     }
 }

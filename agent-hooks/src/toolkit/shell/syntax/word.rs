@@ -7,7 +7,7 @@ use super::Statement;
 
 /// How many arguments a word can become, from the most certain to the least.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub(crate) enum Fields {
+pub(crate) enum FieldCount {
     #[default]
     One,
     /// An unquoted `$HOME`: one, unless the line changes that.
@@ -20,7 +20,7 @@ pub(crate) enum Fields {
 
 /// What the literal text of a word would run if the shell evaluated it a second time.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Latent {
+pub(crate) struct QuotedCode {
     open_brackets: u32,
     /// It spells `$(` or a backtick.
     pub(crate) substitution: bool,
@@ -34,10 +34,10 @@ pub(crate) struct Word {
     pub(crate) text: String,
     /// From the start of the first expansion in `text` to the end of the last.
     unknown: Option<Range<usize>>,
-    pub(crate) fields: Fields,
+    pub(crate) fields: FieldCount,
     pub(super) quoted: bool,
     pub(crate) is_assignment: bool,
-    pub(crate) latent: Latent,
+    pub(crate) quoted_code: QuotedCode,
     /// The bodies of its substitutions.
     pub(crate) nested: Vec<Rc<Statement>>,
 }
@@ -81,28 +81,28 @@ impl Word {
 
     /// Appends a character that stands for itself.
     pub(super) fn push(&mut self, c: char) {
-        let latent = &mut self.latent;
+        let quoted_code = &mut self.quoted_code;
         match c {
-            '[' => latent.open_brackets = latent.open_brackets.saturating_add(1),
-            ']' => latent.open_brackets = latent.open_brackets.saturating_sub(1),
+            '[' => quoted_code.open_brackets = quoted_code.open_brackets.saturating_add(1),
+            ']' => quoted_code.open_brackets = quoted_code.open_brackets.saturating_sub(1),
             '(' | '`' if c == '`' || self.text.ends_with('$') => {
-                latent.substitution = true;
-                latent.subscript |= latent.open_brackets > 0;
+                quoted_code.substitution = true;
+                quoted_code.subscript |= quoted_code.open_brackets > 0;
             }
             _ => {}
         }
         self.text.push(c);
     }
 
-    /// Takes over what `inner` could run, but not its text.
-    pub(super) fn absorb(&mut self, inner: Self) {
-        self.latent.substitution |= inner.latent.substitution;
-        self.latent.subscript |= inner.latent.subscript;
+    /// Adds the substitutions of `inner` to this word, without adding its text.
+    pub(super) fn add_substitutions(&mut self, inner: Self) {
+        self.quoted_code.substitution |= inner.quoted_code.substitution;
+        self.quoted_code.subscript |= inner.quoted_code.subscript;
         self.nested.extend(inner.nested);
     }
 
     /// Marks the text from `start` to its present end as only known at run time.
-    pub(crate) fn mark_unknown(&mut self, start: usize, fields: Fields) {
+    pub(crate) fn mark_unknown(&mut self, start: usize, fields: FieldCount) {
         let start = self
             .unknown
             .as_ref()
@@ -121,7 +121,7 @@ impl Word {
     }
 
     /// The word as it is after `find` or `xargs` has filled in `placeholder`.
-    pub(crate) fn filled(&self, placeholder: &str, fields: Fields) -> Self {
+    pub(crate) fn with_placeholder(&self, placeholder: &str, fields: FieldCount) -> Self {
         let mut word = self.clone();
         // A search starts by going over the whole placeholder, however short the word.
         if placeholder.len() <= word.text.len()

@@ -1,12 +1,12 @@
 //! Programs whose arguments are another command.
 
-use super::options::{Options, Spec};
+use super::options::{GivenOptions, OptionSpec};
 use super::{Context, builtins, code, require_one_field, shells, wrapped};
-use crate::toolkit::shell::reading::{Gap, Reading};
-use crate::toolkit::shell::syntax::{Fields, Word};
+use crate::toolkit::shell::analysis::{Analysis, Cause};
+use crate::toolkit::shell::syntax::{FieldCount, Word};
 
 /// A wrapper's options, GNU and BSD together, and how many operands precede the command.
-fn usage(name: &str) -> Option<(Spec, usize)> {
+fn usage(name: &str) -> Option<(OptionSpec, usize)> {
     let options = match name {
         "builtin" | "busybox" | "nohup" | "noglob" | "nocorrect" | "unbuffer" => "",
         "caffeinate" => "-d -i -m -s -u -t= -w=",
@@ -50,21 +50,26 @@ fn usage(name: &str) -> Option<(Spec, usize)> {
         _ => return None,
     };
     let operands = usize::from(matches!(name, "chroot" | "flock" | "taskset" | "timeout"));
-    Some((Spec(options), operands))
+    Some((OptionSpec(options), operands))
 }
 
-pub(super) fn follow(reading: &mut Reading, name: &str, mut args: &[&Word], context: &Context<'_>) {
+pub(super) fn follow(
+    analysis: &mut Analysis,
+    name: &str,
+    mut args: &[&Word],
+    context: &Context<'_>,
+) {
     // Homebrew installs the GNU programs as `gtimeout`, `gxargs` and so on.
     let name = name.strip_prefix('g').unwrap_or(name);
     let Some((spec, operands)) = usage(name) else {
         return;
     };
-    let options = spec.read(reading, &mut args);
+    let options = spec.read(analysis, &mut args);
     if let Some(operand) = args.split_off(..operands).and_then(<[_]>::first) {
-        require_one_field(reading, operand);
+        require_one_field(analysis, operand);
         // It could be one more option.
         if !operand.is_literal() && operand.prefix().is_empty() && operand.file_name().is_none() {
-            reading.gap(Gap::Dynamic(&operand.text));
+            analysis.incomplete(Cause::Dynamic(&operand.text));
         }
     }
     if matches!(name, "env" | "sudo" | "time") {
@@ -73,14 +78,14 @@ pub(super) fn follow(reading: &mut Reading, name: &str, mut args: &[&Word], cont
             && (first.is_assignment || first.prefix().contains('='))
         {
             if !(name == "time" && first.is_assignment) {
-                require_one_field(reading, first);
+                require_one_field(analysis, first);
             }
-            builtins::assigned(reading, first);
+            builtins::assigned(analysis, first);
             args = rest;
         }
     }
     if context.open_ended && (args.is_empty() || matches!(name, "watch" | "flock")) {
-        reading.gap(Gap::Stdin(name));
+        analysis.incomplete(Cause::Stdin(name));
     }
     let starts_shell = match name {
         "sudo" | "doas" => options.has(&["-s", "-i", "--shell", "--login"]),
@@ -88,53 +93,58 @@ pub(super) fn follow(reading: &mut Reading, name: &str, mut args: &[&Word], cont
         _ => false,
     };
     match (name, args) {
-        (_, []) if starts_shell => shells::stdin(reading, name, context),
+        (_, []) if starts_shell => shells::stdin(analysis, name, context),
         // `sudo -s` escapes its arguments for the shell, all but `$`.
         _ if starts_shell && args.iter().any(|arg| arg.text.contains('$')) => {
-            reading.gap(Gap::Unsupported(name));
-            wrapped(reading, args, context);
+            analysis.incomplete(Cause::Unsupported(name));
+            wrapped(analysis, args, context);
         }
         ("command", _) if options.has(&["-v", "-V"]) => {}
-        ("env", _) if options.has(SPLIT_STRING) => split_string(reading, &options, args, context),
+        ("env", _) if options.has(SPLIT_STRING) => split_string(analysis, &options, args, context),
         ("flock", [flag, script, ..]) if flag.is("-c") || flag.is("--command") => {
-            shells::posix(reading, name, |reading| code(reading, &[script]));
+            shells::posix(analysis, name, |analysis| code(analysis, &[script]));
         }
         ("watch", _) if !options.has(&["-x", "--exec"]) => {
-            shells::posix(reading, name, |reading| code(reading, args));
+            shells::posix(analysis, name, |analysis| code(analysis, args));
         }
-        ("xargs", _) => xargs(reading, &options, args, context),
-        _ => wrapped(reading, args, context),
+        ("xargs", _) => xargs(analysis, &options, args, context),
+        _ => wrapped(analysis, args, context),
     }
 }
 
 const SPLIT_STRING: &[&str] = &["-S", "--split-string"];
 
 /// `env -S` splits its value into more arguments for `env`, by rules of its own.
-fn split_string(reading: &mut Reading, options: &Options, args: &[&Word], context: &Context<'_>) {
+fn split_string(
+    analysis: &mut Analysis,
+    options: &GivenOptions,
+    args: &[&Word],
+    context: &Context<'_>,
+) {
     let mut split = Vec::new();
     for value in options.values(SPLIT_STRING) {
         if !value.is_literal() || value.text.contains(['\'', '"', '\\', '$', '#', '\x0b']) {
-            reading.gap(Gap::Unsupported(&value.text));
+            analysis.incomplete(Cause::Unsupported(&value.text));
         }
         let words = value
             .text
             .split_ascii_whitespace()
-            .take_while(|_| reading.keep(1));
+            .take_while(|_| analysis.spend_tokens(1));
         split.extend(words.map(Word::literal));
     }
     // Any option after the value is really an argument of the command inside it.
     if options.count() > 1 {
-        reading.gap(Gap::Unsupported("env -S"));
+        analysis.incomplete(Cause::Unsupported("env -S"));
     }
     let words: Vec<_> = split.iter().chain(args.iter().copied()).collect();
     let size = words.iter().map(|word| word.text.len() + 1).sum();
-    if reading.spend(size) && reading.enter() {
-        follow(reading, "env", &words, context);
-        reading.leave();
+    if analysis.spend_bytes(size) && analysis.enter() {
+        follow(analysis, "env", &words, context);
+        analysis.leave();
     }
 }
 
-fn xargs(reading: &mut Reading, options: &Options, args: &[&Word], context: &Context<'_>) {
+fn xargs(analysis: &mut Analysis, options: &GivenOptions, args: &[&Word], context: &Context<'_>) {
     const REPLACE: &[&str] = &["-I", "-J", "-i", "--replace"];
 
     let mut words: Vec<Word> = args.iter().copied().cloned().collect();
@@ -146,16 +156,16 @@ fn xargs(reading: &mut Reading, options: &Options, args: &[&Word], context: &Con
             .unwrap_or_else(|| Word::literal("{}"));
         let also_default = options.has(&["-i", "--replace"]) && options.has(&["-I", "-J"]);
         if !placeholder.is_literal() || placeholders.next().is_some() || also_default {
-            reading.gap(Gap::Dynamic(&placeholder.text));
+            analysis.incomplete(Cause::Dynamic(&placeholder.text));
         }
         let fields = if options.has(&["-J"]) {
-            Fields::Any
+            FieldCount::Any
         } else {
-            Fields::One
+            FieldCount::One
         };
         words = words
             .iter()
-            .map(|word| word.filled(&placeholder.text, fields))
+            .map(|word| word.with_placeholder(&placeholder.text, fields))
             .collect();
     }
     if words.is_empty() {
@@ -169,5 +179,5 @@ fn xargs(reading: &mut Reading, options: &Options, args: &[&Word], context: &Con
         redirects: context.redirects.clone(),
         ..Context::default()
     };
-    wrapped(reading, &words.iter().collect::<Vec<_>>(), &context);
+    wrapped(analysis, &words.iter().collect::<Vec<_>>(), &context);
 }

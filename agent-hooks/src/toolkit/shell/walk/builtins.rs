@@ -1,10 +1,10 @@
 //! Builtins and variables that turn text into code.
 
 use super::{Context, code, shells};
-use crate::toolkit::shell::reading::{Gap, Reading};
+use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::syntax::{Word, name_len};
 
-pub(super) fn follow(reading: &mut Reading, name: &str, all: &[&Word], context: &Context<'_>) {
+pub(super) fn follow(analysis: &mut Analysis, name: &str, all: &[&Word], context: &Context<'_>) {
     let args = match all {
         [first, rest @ ..] if first.is("--") => rest,
         _ => all,
@@ -15,17 +15,17 @@ pub(super) fn follow(reading: &mut Reading, name: &str, all: &[&Word], context: 
     };
     let may_have_option = |letter| has_option(letter) || all.iter().any(|arg| !arg.is_literal());
     match (name, args) {
-        ("eval", _) => code(reading, args),
+        ("eval", _) => code(analysis, args),
         ("source" | ".", [path, ..]) => {
             if path.text.starts_with('-') {
-                reading.gap(Gap::Unsupported(&path.text));
+                analysis.incomplete(Cause::Unsupported(&path.text));
             }
-            shells::script_file(reading, name, path, context);
+            shells::script_file(analysis, name, path, context);
         }
         ("trap", [action, signals @ ..]) => {
             let is_action = !signals.is_empty() && !matches!(&*action.text, "-" | "-p" | "-l");
             if is_action || !action.is_literal() {
-                code(reading, &[action]);
+                code(analysis, &[action]);
             }
         }
         ("alias", _) => {
@@ -34,23 +34,27 @@ pub(super) fn follow(reading: &mut Reading, name: &str, all: &[&Word], context: 
                 .filter(|arg| !arg.is_literal() || arg.text.contains('='))
             {
                 // The value joins whatever follows the alias, and need not be a whole command.
-                reading.gap(Gap::Unsupported(name));
+                analysis.incomplete(Cause::Unsupported(name));
                 code(
-                    reading,
+                    analysis,
                     &[&arg.tail(arg.text.find('=').map_or(0, |at| at + 1))],
                 );
             }
         }
         ("fc" | "compgen" | "complete" | "bind" | "enable" | "emulate" | "repeat", [_, ..])
-        | ("fc", []) => reading.gap(Gap::Unsupported(name)),
-        ("hash", _) if may_have_option('p') => reading.gap(Gap::Unsupported(name)),
-        ("jobs", _) if may_have_option('x') => reading.gap(Gap::Unsupported(name)),
-        ("mapfile" | "readarray", _) if may_have_option('C') => reading.gap(Gap::Unsupported(name)),
+        | ("fc", []) => analysis.incomplete(Cause::Unsupported(name)),
+        ("hash", _) if may_have_option('p') => analysis.incomplete(Cause::Unsupported(name)),
+        ("jobs", _) if may_have_option('x') => analysis.incomplete(Cause::Unsupported(name)),
+        ("mapfile" | "readarray", _) if may_have_option('C') => {
+            analysis.incomplete(Cause::Unsupported(name));
+        }
         // These change how later lines are split into words.
-        ("set" | "shopt", _) if changes_syntax(name, args) => reading.gap(Gap::Unsupported(name)),
+        ("set" | "shopt", _) if changes_syntax(name, args) => {
+            analysis.incomplete(Cause::Unsupported(name));
+        }
         ("export", _) if !has_option('a') && !has_option('A') => {
             for arg in args {
-                assigned(reading, arg);
+                assigned(analysis, arg);
             }
         }
         ("printf", [first, ..]) if !first.prefix().is_empty() && !first.text.starts_with('-') => {}
@@ -61,13 +65,13 @@ pub(super) fn follow(reading: &mut Reading, name: &str, all: &[&Word], context: 
             | "mapfile" | "readarray" | "printf" | "test" | "[" | "wait" | "getopts",
             _,
         ) => {
-            reading.latent_code.used = true;
+            analysis.quoted_code.used = true;
             for arg in args {
-                assigned(reading, arg);
+                assigned(analysis, arg);
                 if has_reference(args)
                     && let Some(at) = arg.text.find('=')
                 {
-                    assigned(reading, &arg.tail(at + 1));
+                    assigned(analysis, &arg.tail(at + 1));
                 }
             }
         }
@@ -95,17 +99,17 @@ fn changes_syntax(name: &str, args: &[&Word]) -> bool {
 }
 
 /// Takes note of `NAME=value`, or of a bare name or value that ends up in a variable.
-pub(super) fn assigned(reading: &mut Reading, word: &Word) {
-    reading.latent_code.set |= word.latent.substitution;
+pub(super) fn assigned(analysis: &mut Analysis, word: &Word) {
+    analysis.quoted_code.set |= word.quoted_code.substitution;
     match &word.text[..name_len(&word.text)] {
-        "HOME" | "IFS" => reading.home.set = true,
+        "HOME" | "IFS" => analysis.home.set = true,
         name @ ("BASH_ENV" | "BASH_ALIASES" | "BASH_CMDS" | "PROMPT_COMMAND" | "PS0" | "PS4") => {
-            reading.gap(Gap::Unsupported(name));
+            analysis.incomplete(Cause::Unsupported(name));
         }
-        name if name.starts_with("BASH_FUNC_") => reading.gap(Gap::Unsupported(name)),
+        name if name.starts_with("BASH_FUNC_") => analysis.incomplete(Cause::Unsupported(name)),
         // Prompts and `ENV` are expanded again, and the others are integers.
         "ENV" | "PS1" | "PS2" | "RANDOM" | "SRANDOM" | "OPTIND" | "HISTCMD" | "SECONDS" => {
-            reading.latent_code.used = true;
+            analysis.quoted_code.used = true;
         }
         _ => {}
     }

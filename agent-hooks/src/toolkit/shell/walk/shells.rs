@@ -1,23 +1,25 @@
 //! Shells, and where they get their code.
 
 use super::{Context, code, file_name, joined, require_one_field, wrapped};
+use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::powershell;
-use crate::toolkit::shell::reading::{Gap, Reading};
 use crate::toolkit::shell::syntax::{Token, Word};
 
-pub(super) fn follow(reading: &mut Reading, name: &str, args: &[&Word], context: &Context<'_>) {
+pub(super) fn follow(analysis: &mut Analysis, name: &str, args: &[&Word], context: &Context<'_>) {
     match name {
-        "bash" | "rbash" | "zsh" | "ksh" | "mksh" => shell(reading, name, args, context),
+        "bash" | "rbash" | "zsh" | "ksh" | "mksh" => shell(analysis, name, args, context),
         "sh" | "dash" | "ash" => {
-            posix(reading, name, |reading| shell(reading, name, args, context));
+            posix(analysis, name, |analysis| {
+                shell(analysis, name, args, context);
+            });
         }
         "pwsh" | "powershell" => {
-            reading.gap(Gap::PowerShell);
+            analysis.incomplete(Cause::PowerShell);
             if let Some(script) = after_command_flag(args)
-                && reading.enter()
+                && analysis.enter()
             {
-                powershell::read(reading, &joined(script));
-                reading.leave();
+                powershell::read(analysis, &joined(script));
+                analysis.leave();
             }
         }
         // Other languages, and launchers with rules of their own.
@@ -25,11 +27,11 @@ pub(super) fn follow(reading: &mut Reading, name: &str, args: &[&Word], context:
         | "script" | "parallel" | "at" | "batch" | "chrt" | "nsenter" | "unshare" | "setpriv"
         | "prlimit" | "strace" | "ltrace" | "pkexec" | "systemd-run" | "fakeroot" | "bwrap"
         | "firejail" | "sandbox-exec" | "xvfb-run" | "entr" => {
-            reading.gap(Gap::Unsupported(name));
+            analysis.incomplete(Cause::Unsupported(name));
             if let Some([script, ..]) = after_command_flag(args) {
-                code(reading, &[script]);
+                code(analysis, &[script]);
             } else if let Some(at) = args.iter().position(|arg| !arg.text.starts_with('-')) {
-                wrapped(reading, &args[at..], context);
+                wrapped(analysis, &args[at..], context);
             }
         }
         _ => {}
@@ -46,22 +48,22 @@ fn after_command_flag<'a>(args: &'a [&'a Word]) -> Option<&'a [&'a Word]> {
 }
 
 /// Runs `read` for a shell that may not be bash: there, `((rm))` is two subshells and runs `rm`.
-pub(super) fn posix(reading: &mut Reading, name: &str, read: impl FnOnce(&mut Reading)) {
-    let before = reading.bashisms;
-    read(reading);
-    if reading.bashisms > before {
-        reading.gap(Gap::Syntax(&format!("bash syntax is given to `{name}`")));
+pub(super) fn posix(analysis: &mut Analysis, name: &str, read: impl FnOnce(&mut Analysis)) {
+    let before = analysis.bashisms;
+    read(analysis);
+    if analysis.bashisms > before {
+        analysis.incomplete(Cause::Syntax(&format!("bash syntax is given to `{name}`")));
     }
 }
 
-fn shell(reading: &mut Reading, name: &str, mut args: &[&Word], context: &Context<'_>) {
+fn shell(analysis: &mut Analysis, name: &str, mut args: &[&Word], context: &Context<'_>) {
     let (mut has_string, mut reads_stdin) = (false, false);
     while let [arg, rest @ ..] = args
         && arg.text.starts_with(['-', '+'])
     {
         args = rest;
         if !arg.is_literal() {
-            reading.gap(Gap::Dynamic(&arg.text));
+            analysis.incomplete(Cause::Dynamic(&arg.text));
         }
         let values = match arg.text.as_str() {
             "-" | "--" => break,
@@ -72,7 +74,7 @@ fn shell(reading: &mut Reading, name: &str, mut args: &[&Word], context: &Contex
                 if option.starts_with("--")
                     || matches!(&option[1..], "rcfile" | "init-file" | "norc" | "restricted") =>
             {
-                reading.gap(Gap::Unsupported(option));
+                analysis.incomplete(Cause::Unsupported(option));
                 usize::from(option.ends_with("file"))
             }
             letters => {
@@ -82,58 +84,58 @@ fn shell(reading: &mut Reading, name: &str, mut args: &[&Word], context: &Contex
             }
         };
         for value in args.split_off(..values.min(args.len())).unwrap_or_default() {
-            require_one_field(reading, value);
+            require_one_field(analysis, value);
             if value.text.starts_with('-') {
-                reading.gap(Gap::Unsupported(&arg.text));
+                analysis.incomplete(Cause::Unsupported(&arg.text));
             }
         }
     }
     match args.first() {
-        None if context.open_ended => reading.gap(Gap::Stdin(name)),
-        Some(script) if has_string => code(reading, &[script]),
+        None if context.open_ended => analysis.incomplete(Cause::Stdin(name)),
+        Some(script) if has_string => code(analysis, &[script]),
         Some(path) if !reads_stdin => {
-            require_one_field(reading, path);
-            script_file(reading, name, path, context);
+            require_one_field(analysis, path);
+            script_file(analysis, name, path, context);
         }
-        Some(arg) if !arg.is_literal() => reading.gap(Gap::Dynamic(&arg.text)),
+        Some(arg) if !arg.is_literal() => analysis.incomplete(Cause::Dynamic(&arg.text)),
         _ => {}
     }
     if reads_stdin || (args.is_empty() && !has_string) {
-        stdin(reading, name, context);
+        stdin(analysis, name, context);
     }
 }
 
-/// A script file is a program like any other, unless its text comes from this very line.
-pub(super) fn script_file(reading: &mut Reading, name: &str, path: &Word, context: &Context<'_>) {
+/// Notes a script file that a shell runs. Its code is only read if the line itself supplies it.
+pub(super) fn script_file(analysis: &mut Analysis, name: &str, path: &Word, context: &Context<'_>) {
     let is_stream = |file: &str| {
         matches!(file, "stdin" | "stdout" | "stderr") || file.bytes().all(|b| b.is_ascii_digit())
     };
     if path.is("/dev/stdin") {
-        stdin(reading, name, context);
+        stdin(analysis, name, context);
     } else if path.file_name().is_none_or(is_stream) {
-        reading.gap(Gap::Dynamic(&path.text));
+        analysis.incomplete(Cause::Dynamic(&path.text));
     } else {
-        reading.executed.push(file_name(path).to_owned());
+        analysis.executed.push(file_name(path).to_owned());
     }
 }
 
 /// Lists the code that a shell reads from its input.
-pub(super) fn stdin(reading: &mut Reading, name: &str, context: &Context<'_>) {
+pub(super) fn stdin(analysis: &mut Analysis, name: &str, context: &Context<'_>) {
     if let Some(text) = context.stdin {
-        let first = reading.found.list.len();
-        code(reading, &[text]);
+        let first = analysis.found.list.len();
+        code(analysis, &[text]);
         // These take part of the script as their own input, and the shell resumes after it.
         let consumes = |program: &str| matches!(program, "read" | "dd" | "exec");
-        if reading.found.list[first..]
+        if analysis.found.list[first..]
             .iter()
             .any(|command| consumes(command.program()))
         {
-            reading.gap(Gap::Stdin(name));
+            analysis.incomplete(Cause::Stdin(name));
         }
         return;
     }
-    reading.gap(Gap::Stdin(name));
-    // What `echo` prints varies between shells, so this is a guess and the gap stands.
+    analysis.incomplete(Cause::Stdin(name));
+    // What `echo` prints varies between shells, so this is a guess and the line stays incomplete.
     if let [Token::Word(producer), rest @ ..] = context.piped_from
         && matches!(file_name(producer), "echo" | "printf" | "cat")
     {
@@ -146,7 +148,7 @@ pub(super) fn stdin(reading: &mut Reading, name: &str, context: &Context<'_>) {
             .skip_while(|word| word.text.starts_with(['-', '%']))
             .collect();
         code(
-            reading,
+            analysis,
             &[&Word::literal(&joined(&words).replace("\\n", "\n"))],
         );
     }

@@ -1,19 +1,19 @@
 //! The commands in `find -exec`.
 
 use super::{Context, require_one_field, wrapped};
-use crate::toolkit::shell::reading::{Gap, Reading};
-use crate::toolkit::shell::syntax::{Fields, Word};
+use crate::toolkit::shell::analysis::{Analysis, Cause};
+use crate::toolkit::shell::syntax::{FieldCount, Word};
 
-pub(super) fn follow(reading: &mut Reading, mut args: &[&Word], context: &Context<'_>) {
+pub(super) fn follow(analysis: &mut Analysis, mut args: &[&Word], context: &Context<'_>) {
     if context.open_ended {
-        reading.gap(Gap::Stdin("find"));
+        analysis.incomplete(Cause::Stdin("find"));
     }
     // A word that can become several could spell a whole action. File names are trusted not to.
     for arg in args {
-        if arg.fields != Fields::Pattern
+        if arg.fields != FieldCount::Pattern
             || arg.text.starts_with(['{', '-']) && arg.text.contains(['-', ';'])
         {
-            require_one_field(reading, arg);
+            require_one_field(analysis, arg);
         }
     }
     let context = Context {
@@ -29,20 +29,21 @@ pub(super) fn follow(reading: &mut Reading, mut args: &[&Word], context: &Contex
             let mut unknown = before[..command.len()]
                 .iter()
                 .filter(|arg| may_be_operator(arg));
-            // Another action could start in here: this one may be a value, or end at a variable.
+            // These words could hold another action: this `-exec` may be the value of a test such
+            // as `-name`, or a variable may expand to the `;` that ends it.
             if command.iter().any(is_action) || unknown.nth(1).is_some() {
-                reading.gap(Gap::Unsupported(&arg.text));
+                analysis.incomplete(Cause::Unsupported(&arg.text));
             }
-            wrapped(reading, &command.iter().collect::<Vec<_>>(), &context);
+            wrapped(analysis, &command.iter().collect::<Vec<_>>(), &context);
         } else if may_start_action(arg, args) && args.len() > after_last_terminator + 1 {
-            reading.gap(Gap::Dynamic(&arg.text));
+            analysis.incomplete(Cause::Dynamic(&arg.text));
         }
     }
 }
 
 /// Whether `word` could expand to one of the words that `find` itself acts on.
 fn may_be_operator(word: &Word) -> bool {
-    word.fields == Fields::One
+    word.fields == FieldCount::One
         && word.file_name().is_none()
         && (word.prefix().is_empty() || word.text.starts_with(['-', ';', '+']))
 }
@@ -67,10 +68,10 @@ fn take_command(args: &mut &[&Word]) -> Vec<Word> {
             .last_mut()
             .filter(|last| arg.is("+") && last.text == "{}")
         {
-            last.fields = Fields::Pattern;
+            last.fields = FieldCount::Pattern;
             break;
         }
-        words.push(arg.filled("{}", Fields::One));
+        words.push(arg.with_placeholder("{}", FieldCount::One));
     }
     words
 }

@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::require_one_field;
-use crate::toolkit::shell::reading::{Gap, Reading};
+use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::syntax::Word;
 
 /// The options of one program, separated by spaces. `-u=` takes a value, attached or as the next
 /// argument, and `-i?` may take an attached one.
 #[derive(Clone, Copy)]
-pub(super) struct Spec(pub(super) &'static str);
+pub(super) struct OptionSpec(pub(super) &'static str);
 
 #[derive(Default)]
-pub(super) struct Options(BTreeMap<&'static str, Vec<Word>>);
+pub(super) struct GivenOptions(BTreeMap<&'static str, Vec<Word>>);
 
-impl Options {
+impl GivenOptions {
     pub(super) fn has(&self, names: &[&str]) -> bool {
         names.iter().any(|name| self.0.contains_key(name))
     }
@@ -33,22 +33,22 @@ impl Options {
     }
 }
 
-impl Spec {
+impl OptionSpec {
     /// Takes the options off the front of `args`.
     ///
-    /// An unknown option may or may not take a value, which leaves the program in doubt.
-    pub(super) fn read(self, reading: &mut Reading, args: &mut &[&Word]) -> Options {
-        let mut options = Options::default();
+    /// An unknown option may or may not take a value, so the line is then incomplete.
+    pub(super) fn read(self, analysis: &mut Analysis, args: &mut &[&Word]) -> GivenOptions {
+        let mut options = GivenOptions::default();
         while let [arg, rest @ ..] = *args
             && arg.text.starts_with('-')
         {
             *args = rest;
-            require_one_field(reading, arg);
+            require_one_field(analysis, arg);
             if arg.is("--") {
                 break;
             }
-            if self.read_one(reading, arg, args, &mut options).is_none() {
-                reading.gap(Gap::Unsupported(&arg.text));
+            if self.read_one(analysis, arg, args, &mut options).is_none() {
+                analysis.incomplete(Cause::Unsupported(&arg.text));
             }
         }
         options
@@ -56,17 +56,17 @@ impl Spec {
 
     fn read_one(
         self,
-        reading: &mut Reading,
+        analysis: &mut Analysis,
         arg: &Word,
         rest: &mut &[&Word],
-        options: &mut Options,
+        options: &mut GivenOptions,
     ) -> Option<()> {
         let text = arg.prefix();
         let mut value_at = |start: usize, kind: &str| {
             if start < arg.text.len() || arg.text.ends_with('=') {
                 // An expansion that is empty would make the next argument the value.
                 if start == text.len() && !text.ends_with('=') {
-                    reading.gap(Gap::Dynamic(&arg.text));
+                    analysis.incomplete(Cause::Dynamic(&arg.text));
                 }
                 return Some(arg.tail(start));
             }
@@ -75,7 +75,7 @@ impl Spec {
             } else {
                 return None;
             };
-            require_one_field(reading, value);
+            require_one_field(analysis, value);
             Some(value.clone())
         };
         if text.starts_with("--") || arg.is("-") {

@@ -1,4 +1,4 @@
-//! From statements to commands, following those that run other commands.
+//! Walks the statements and lists their commands, including those that other commands start.
 
 mod builtins;
 mod find;
@@ -8,8 +8,8 @@ mod wrappers;
 
 use std::sync::Arc;
 
-use super::reading::{Gap, Reading};
-use super::syntax::{self, Fields, Redirection, Statement, Token, Word, grammar};
+use super::analysis::{Analysis, Cause};
+use super::syntax::{self, FieldCount, Redirection, Statement, Token, Word, grammar};
 use super::{Command, Redirect};
 
 /// What a command inherits from the wrappers around it.
@@ -25,47 +25,48 @@ pub(super) struct Context<'a> {
 }
 
 /// Lists the commands of a script.
-pub(super) fn source(reading: &mut Reading, text: &str) {
-    if !reading.spend(text.len()) {
+pub(super) fn source(analysis: &mut Analysis, text: &str) {
+    if !analysis.spend_bytes(text.len()) {
         return;
     }
     // Depending on how it gets the text, a shell drops a NUL or stops at it.
     if text.contains('\0') {
-        reading.gap(Gap::Syntax("a NUL character"));
+        analysis.incomplete(Cause::Syntax("a NUL character"));
     }
-    for statement in syntax::scan(reading, text) {
-        list(reading, &statement);
+    for statement in syntax::scan(analysis, text) {
+        list(analysis, &statement);
     }
 }
 
-fn list(reading: &mut Reading, statement: &Statement) {
-    if let Err(gap) = grammar::confirm(statement) {
-        reading.gap(gap);
+fn list(analysis: &mut Analysis, statement: &Statement) {
+    if !grammar::is_valid(statement) {
+        let problem = "an operator or a reserved word is missing or out of place";
+        analysis.incomplete(Cause::Syntax(problem));
     }
     let mut previous: [&[Token]; 2] = [&[], &[]];
-    for run in statement.runs() {
-        if let [Token::Data(word)] = run {
+    for group in statement.groups() {
+        if let [Token::Data(word)] = group {
             // The variable or a value of a loop.
-            builtins::assigned(reading, word);
-        } else if run[0].is_in_simple_command() {
-            let is_piped = matches!(previous[1], [Token::Mark("|" | "|&")]);
-            simple_command(reading, run, if is_piped { previous[0] } else { &[] });
+            builtins::assigned(analysis, word);
+        } else if group[0].is_in_simple_command() {
+            let is_piped = matches!(previous[1], [Token::Syntax("|" | "|&")]);
+            simple_command(analysis, group, if is_piped { previous[0] } else { &[] });
         }
-        previous = [previous[1], run];
-        for nested in run
+        previous = [previous[1], group];
+        for nested in group
             .iter()
             .filter_map(Token::word)
             .flat_map(|word| &word.nested)
         {
-            if reading.enter() {
-                list(reading, nested);
-                reading.leave();
+            if analysis.enter() {
+                list(analysis, nested);
+                analysis.leave();
             }
         }
     }
 }
 
-fn simple_command(reading: &mut Reading, tokens: &[Token], piped_from: &[Token]) {
+fn simple_command(analysis: &mut Analysis, tokens: &[Token], piped_from: &[Token]) {
     let mut context = Context {
         piped_from,
         ..Context::default()
@@ -75,7 +76,7 @@ fn simple_command(reading: &mut Reading, tokens: &[Token], piped_from: &[Token])
     for token in tokens {
         match token {
             Token::Word(word) if words.is_empty() && word.is_assignment => {
-                builtins::assigned(reading, word);
+                builtins::assigned(analysis, word);
             }
             Token::Word(word) => words.push(word),
             Token::Redirection(redirection) => {
@@ -83,17 +84,17 @@ fn simple_command(reading: &mut Reading, tokens: &[Token], piped_from: &[Token])
                     let is_text = redirection.operator.starts_with("<<");
                     context.stdin = redirection.operand.get().filter(|_| is_text);
                 }
-                redirects.extend(file_redirect(reading, redirection));
+                redirects.extend(file_redirect(analysis, redirection));
             }
             _ => {}
         }
     }
-    reading.found.redirects.extend_from_slice(&redirects);
+    analysis.found.redirects.extend_from_slice(&redirects);
     context.redirects = redirects.into();
-    command(reading, &words, &context);
+    command(analysis, &words, &context);
 }
 
-fn file_redirect(reading: &mut Reading, redirection: &Redirection) -> Option<Redirect> {
+fn file_redirect(analysis: &mut Analysis, redirection: &Redirection) -> Option<Redirect> {
     let (operator, target) = (redirection.operator, redirection.operand.get()?);
     let is_descriptor = target
         .text
@@ -104,13 +105,13 @@ fn file_redirect(reading: &mut Reading, redirection: &Redirection) -> Option<Red
         return None;
     }
     // Bash expands the target of `>&` a second time.
-    if operator == ">&" && target.latent.substitution {
-        reading.gap(Gap::Reevaluated);
+    if operator == ">&" && target.quoted_code.substitution {
+        analysis.incomplete(Cause::Reevaluated);
     }
-    reading.latent_code.used |= operator == ">&";
+    analysis.quoted_code.used |= operator == ">&";
     let writes = operator != "<";
     if writes {
-        reading.written.insert(file_name(target).to_owned());
+        analysis.written.insert(file_name(target).to_owned());
     }
     Some(Redirect {
         target: target.text.clone(),
@@ -120,18 +121,18 @@ fn file_redirect(reading: &mut Reading, redirection: &Redirection) -> Option<Red
 }
 
 /// Lists the command that `words` spell, and then what it runs.
-pub(super) fn command(reading: &mut Reading, words: &[&Word], context: &Context<'_>) {
+pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Context<'_>) {
     let [program, args @ ..] = words else { return };
     // zsh reads `=rm` as the path of `rm`.
     if program.file_name().is_none() || program.text.starts_with('=') {
-        reading.gap(Gap::Dynamic(&program.text));
+        analysis.incomplete(Cause::Dynamic(&program.text));
     }
-    require_one_field(reading, program);
+    require_one_field(analysis, program);
     let name = file_name(program);
     if program.text.contains('/') {
-        reading.executed.push(name.to_owned());
+        analysis.executed.push(name.to_owned());
     }
-    reading.found.list.push(Command {
+    analysis.found.list.push(Command {
         program: name.to_owned(),
         args: args.iter().map(|arg| arg.text.clone()).collect(),
         literal: args.iter().map(|arg| arg.is_literal()).collect(),
@@ -142,35 +143,35 @@ pub(super) fn command(reading: &mut Reading, words: &[&Word], context: &Context<
     // File systems on macOS and Windows ignore case.
     let name = name.to_ascii_lowercase();
     match name.trim_end_matches(".exe") {
-        "find" | "gfind" => find::follow(reading, args, context),
-        "tee" => reading
+        "find" | "gfind" => find::follow(analysis, args, context),
+        "tee" => analysis
             .written
             .extend(args.iter().map(|arg| file_name(arg).to_owned())),
         name => {
-            wrappers::follow(reading, name, args, context);
-            shells::follow(reading, name, args, context);
-            builtins::follow(reading, name, args, context);
+            wrappers::follow(analysis, name, args, context);
+            shells::follow(analysis, name, args, context);
+            builtins::follow(analysis, name, args, context);
         }
     }
 }
 
 /// Lists a command that another one starts.
-fn wrapped(reading: &mut Reading, words: &[&Word], context: &Context<'_>) {
+fn wrapped(analysis: &mut Analysis, words: &[&Word], context: &Context<'_>) {
     let size = words.iter().map(|word| word.text.len() + 1).sum();
-    if reading.spend(size) && reading.keep(words.len()) && reading.enter() {
-        command(reading, words, context);
-        reading.leave();
+    if analysis.spend_bytes(size) && analysis.spend_tokens(words.len()) && analysis.enter() {
+        command(analysis, words, context);
+        analysis.leave();
     }
 }
 
 /// Lists the shell code that `words` spell when joined by spaces.
-fn code(reading: &mut Reading, words: &[&Word]) {
+fn code(analysis: &mut Analysis, words: &[&Word]) {
     if let Some(word) = words.iter().find(|word| !word.is_literal()) {
-        reading.gap(Gap::Dynamic(&word.text));
+        analysis.incomplete(Cause::Dynamic(&word.text));
     }
-    if reading.enter() {
-        source(reading, &joined(words));
-        reading.leave();
+    if analysis.enter() {
+        source(analysis, &joined(words));
+        analysis.leave();
     }
 }
 
@@ -182,12 +183,12 @@ fn joined(words: &[&Word]) -> String {
         .join(" ")
 }
 
-/// Reports a word that could become several, and so move the program to another place.
-fn require_one_field(reading: &mut Reading, word: &Word) {
+/// Reports a word that could expand to several, so that a different word would be the program.
+fn require_one_field(analysis: &mut Analysis, word: &Word) {
     match word.fields {
-        Fields::One => {}
-        Fields::Home => reading.home.used = true,
-        Fields::Pattern | Fields::Any => reading.gap(Gap::Dynamic(&word.text)),
+        FieldCount::One => {}
+        FieldCount::Home => analysis.home.used = true,
+        FieldCount::Pattern | FieldCount::Any => analysis.incomplete(Cause::Dynamic(&word.text)),
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::ansi_c;
 use super::expansion::Quoting;
-use super::scanner::Scanner;
-use super::word::{Fields, Word};
-use crate::toolkit::shell::reading::Gap;
+use super::scanner::ShellScanner;
+use super::word::{FieldCount, Word};
+use crate::toolkit::shell::analysis::Cause;
 
 /// The places where bash reads a word by different rules.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum Position {
     /// Before the program, where `a[i + 1]=x` is one word.
     Prefix,
     /// After `declare` and its like, which accept `a=(x y)`.
@@ -22,13 +22,13 @@ pub(super) enum Place {
 
 /// Where an unquoted `[` or `{` that may turn out to start a pattern stands in a word.
 #[derive(Default)]
-struct Openings {
+struct PatternStarts {
     bracket: Option<usize>,
     brace: Option<usize>,
     brace_has_list: bool,
 }
 
-impl Scanner<'_> {
+impl ShellScanner<'_> {
     pub(super) fn sees_word(&mut self) -> bool {
         match self.peek() {
             None | Some(' ' | '\t' | '\n' | ';' | '&' | '|' | '(' | ')') => false,
@@ -37,19 +37,19 @@ impl Scanner<'_> {
         }
     }
 
-    pub(super) fn word(&mut self, place: Place) -> Word {
+    pub(super) fn word(&mut self, position: Position) -> Word {
         let mut word = Word::default();
-        let mut openings = Openings::default();
-        match (self.peek(), place) {
+        let mut starts = PatternStarts::default();
+        match (self.peek(), position) {
             (Some('~'), _) => self.tilde(&mut word),
-            (Some('['), Place::Element) => self.subscript(&mut word),
-            (_, Place::Prefix | Place::Declaration) => self.assignment(&mut word, place),
+            (Some('['), Position::Element) => self.subscript(&mut word),
+            (_, Position::Prefix | Position::Declaration) => self.assignment(&mut word, position),
             _ => {}
         }
         while let Some(c) = self.peek() {
             match c {
-                '(' if place == Place::Regex => self.pattern_group(&mut word),
-                '|' if place == Place::Regex => word.text.extend(self.bump()),
+                '(' if position == Position::Regex => self.pattern_group(&mut word),
+                '|' if position == Position::Regex => word.text.extend(self.bump()),
                 _ if !self.sees_word() => break,
                 '<' | '>' => self.process_substitution(&mut word),
                 '\\' => {
@@ -68,22 +68,22 @@ impl Scanner<'_> {
                     word.quoted = true;
                     text.chars().for_each(|c| word.push(c));
                     if !certain {
-                        word.mark_unknown(start, Fields::One);
+                        word.mark_unknown(start, FieldCount::One);
                     }
                 }
                 '$' if self.sees("$\"") => self.at += 1,
                 '$' | '`' => self.expansion(&mut word, Quoting::Bare),
                 _ => {
                     self.bump();
-                    unquoted(&mut word, c, &mut openings);
+                    unquoted(&mut word, c, &mut starts);
                     // Before the program, `!(x)` is a negated subshell and `f+()` a function.
-                    if "?*+@!".contains(c) && place != Place::Prefix && self.sees("(") {
+                    if "?*+@!".contains(c) && position != Position::Prefix && self.sees("(") {
                         self.pattern_group(&mut word);
                     }
                 }
             }
         }
-        self.reading.latent_code.set |= word.latent.subscript;
+        self.analysis.quoted_code.set |= word.quoted_code.subscript;
         word
     }
 
@@ -104,7 +104,7 @@ impl Scanner<'_> {
         self.eat("$'");
         let source = self.escaped_until('\'');
         // A shell without `$'..'` would end the quote there.
-        self.reading.bashisms += usize::from(source.contains('\''));
+        self.analysis.bashisms += usize::from(source.contains('\''));
         ansi_c::decode(&source)
     }
 
@@ -165,11 +165,11 @@ impl Scanner<'_> {
         {
             word.text.extend(self.bump());
         }
-        word.mark_unknown(0, Fields::One);
+        word.mark_unknown(0, FieldCount::One);
     }
 
     /// Reads as much of `name[index]+=(elements)` as is there.
-    fn assignment(&mut self, word: &mut Word, place: Place) {
+    fn assignment(&mut self, word: &mut Word, position: Position) {
         if self.peek().is_some_and(|c| c.is_ascii_digit()) {
             return;
         }
@@ -182,7 +182,7 @@ impl Scanner<'_> {
         if word.text.is_empty() {
             return;
         }
-        if place == Place::Prefix && self.sees("[") {
+        if position == Position::Prefix && self.sees("[") {
             self.subscript(word);
         }
         let Some(operator) = self.eat_any(&["=", "+="]) else {
@@ -191,26 +191,26 @@ impl Scanner<'_> {
         word.text.push_str(operator);
         word.is_assignment = true;
         if self.sees("(") {
-            self.verbatim(word, |scanner, inner| {
+            self.push_unknown(word, |scanner, inner| {
                 scanner.elements(inner);
-                Fields::One
+                FieldCount::One
             });
         }
     }
 
     fn subscript(&mut self, word: &mut Word) {
         let start = self.at;
-        self.reading.latent_code.used = true;
-        self.reading.bashisms += 1;
-        self.verbatim(word, |scanner, inner| {
+        self.analysis.quoted_code.used = true;
+        self.analysis.bashisms += 1;
+        self.push_unknown(word, |scanner, inner| {
             scanner.bump();
             scanner.enclosed(inner, Some('['), ']', Quoting::Other);
-            Fields::Pattern
+            FieldCount::Pattern
         });
-        // After some redirections bash splits the word at these, and otherwise it does not.
+        // Bash ends the word at one of these characters only after certain redirections.
         let source = &self.text[start..self.at];
         if source.contains([';', '&', '|', '\n']) {
-            self.reading.gap(Gap::Unsupported(source));
+            self.analysis.incomplete(Cause::Unsupported(source));
         }
     }
 
@@ -219,7 +219,7 @@ impl Scanner<'_> {
         loop {
             self.skip_blanks();
             if self.sees_word() {
-                array.absorb(self.word(Place::Element));
+                array.add_substitutions(self.word(Position::Element));
             } else if !self.inner_newline() {
                 break;
             }
@@ -231,30 +231,30 @@ impl Scanner<'_> {
 
     /// Reads the parentheses of an extended glob or a regular expression.
     fn pattern_group(&mut self, word: &mut Word) {
-        self.verbatim(word, |scanner, inner| {
+        self.push_unknown(word, |scanner, inner| {
             scanner.bump();
             scanner.enclosed(inner, Some('('), ')', Quoting::Bare);
-            Fields::Pattern
+            FieldCount::Pattern
         });
     }
 }
 
 /// Appends an unquoted character, which may complete a glob or a brace expansion.
-fn unquoted(word: &mut Word, c: char, openings: &mut Openings) {
+fn unquoted(word: &mut Word, c: char, starts: &mut PatternStarts) {
     let at = word.text.len();
     let mut pattern_start = None;
     match c {
         '*' | '?' => pattern_start = Some(at),
-        '[' => openings.bracket = openings.bracket.or(Some(at)),
-        ']' => pattern_start = openings.bracket,
-        '{' => openings.brace = openings.brace.or(Some(at)),
-        ',' => openings.brace_has_list |= openings.brace.is_some(),
-        '.' => openings.brace_has_list |= openings.brace.is_some() && word.text.ends_with('.'),
-        '}' if openings.brace_has_list => pattern_start = openings.brace,
+        '[' => starts.bracket = starts.bracket.or(Some(at)),
+        ']' => pattern_start = starts.bracket,
+        '{' => starts.brace = starts.brace.or(Some(at)),
+        ',' => starts.brace_has_list |= starts.brace.is_some(),
+        '.' => starts.brace_has_list |= starts.brace.is_some() && word.text.ends_with('.'),
+        '}' if starts.brace_has_list => pattern_start = starts.brace,
         _ => {}
     }
     word.push(c);
     if let Some(start) = pattern_start {
-        word.mark_unknown(start, Fields::Pattern);
+        word.mark_unknown(start, FieldCount::Pattern);
     }
 }

@@ -1,22 +1,22 @@
-//! The state of one reading: what was found, what was not, and how much work is left.
+//! What has been found in a line so far, and how much more work the line may cost.
 
 use std::collections::HashSet;
 use std::fmt;
 
 use super::Commands;
 
-/// Bounds the stack. The parser takes some 40 KiB a level in a debug build, and 2 MiB must do.
+/// Limits recursion, so that a 2 MiB stack is enough even in a debug build.
 pub(super) const MAX_DEPTH: usize = 32;
-/// Bounds memory, since a token costs far more than the byte that can spell it.
+/// Limits memory: a token takes far more room than the single byte that can spell it.
 const MAX_TOKENS: usize = 1_000_000;
 /// Nested text is read or copied once for each level, and can double at each. A budget in
 /// proportion to the line keeps the total linear.
-const FUEL_PER_BYTE: usize = 16;
-const BASE_FUEL: usize = 256 * 1024;
+const BUDGET_PER_BYTE: usize = 16;
+const BASE_BUDGET: usize = 256 * 1024;
 
 /// A reason that the list of commands may lack one.
 #[derive(Clone, Copy)]
-pub(super) enum Gap<'a> {
+pub(super) enum Cause<'a> {
     Syntax(&'a str),
     Dynamic(&'a str),
     Stdin(&'a str),
@@ -28,7 +28,7 @@ pub(super) enum Gap<'a> {
     TooLarge,
 }
 
-impl fmt::Display for Gap<'_> {
+impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (subject, problem) = match *self {
             Self::Syntax(problem) => return write!(f, "syntax error: {problem}"),
@@ -54,55 +54,57 @@ impl fmt::Display for Gap<'_> {
 
 /// Two things that are common and harmless alone, but can hide a command when one line has both.
 #[derive(Default)]
-pub(super) struct Hazard {
+pub(super) struct RiskyPair {
     pub(super) set: bool,
     pub(super) used: bool,
 }
 
-pub(super) struct Reading {
+pub(super) struct Analysis {
     pub(super) found: Commands,
     /// Text that spells a substitution, and arithmetic, which would run it: `x='a[$(rm)]'; ((x))`.
-    pub(super) latent_code: Hazard,
+    pub(super) quoted_code: RiskyPair,
     /// A change to `HOME` or `IFS`, and an unquoted `$HOME` that was trusted to be one word.
-    pub(super) home: Hazard,
-    /// File names, without directories, because the line may `cd` between the two.
+    pub(super) home: RiskyPair,
+    /// The names of the files that the line writes, and of those that it runs. Folders are left
+    /// out, because the line may `cd` between writing a file and running it.
     pub(super) written: HashSet<String>,
     pub(super) executed: Vec<String>,
     /// How often syntax was met that a plain POSIX shell reads differently.
     pub(super) bashisms: usize,
     depth: usize,
-    fuel: usize,
+    bytes_left: usize,
     tokens: usize,
 }
 
-impl Reading {
+impl Analysis {
     pub(super) fn new(line: &str) -> Self {
         Self {
             found: Commands::default(),
-            latent_code: Hazard::default(),
-            home: Hazard::default(),
+            quoted_code: RiskyPair::default(),
+            home: RiskyPair::default(),
             written: HashSet::new(),
             executed: Vec::new(),
             bashisms: 0,
             depth: 0,
-            fuel: line
+            bytes_left: line
                 .len()
-                .saturating_mul(FUEL_PER_BYTE)
-                .saturating_add(BASE_FUEL),
+                .saturating_mul(BUDGET_PER_BYTE)
+                .saturating_add(BASE_BUDGET),
             tokens: 0,
         }
     }
 
-    pub(super) fn gap(&mut self, gap: Gap<'_>) {
+    /// Records that a command may be missing from the list. The first cause is the one reported.
+    pub(super) fn incomplete(&mut self, cause: Cause<'_>) {
         self.found
             .why_incomplete
-            .get_or_insert_with(|| gap.to_string());
+            .get_or_insert_with(|| cause.to_string());
     }
 
     /// Goes one level down, if the limit allows. Pair a success with [`Self::leave`].
     pub(super) fn enter(&mut self) -> bool {
         if self.depth == MAX_DEPTH {
-            self.gap(Gap::TooDeep);
+            self.incomplete(Cause::TooDeep);
             return false;
         }
         self.depth += 1;
@@ -113,34 +115,34 @@ impl Reading {
         self.depth -= 1;
     }
 
-    /// Pays for going over `bytes` once more, if the budget allows.
-    pub(super) fn spend(&mut self, bytes: usize) -> bool {
-        self.fuel = self.fuel.saturating_sub(bytes);
-        if self.fuel == 0 {
-            self.gap(Gap::TooLarge);
+    /// Counts `bytes` that are read or copied again. Returns whether the budget allows it.
+    pub(super) fn spend_bytes(&mut self, bytes: usize) -> bool {
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
+        if self.bytes_left == 0 {
+            self.incomplete(Cause::TooLarge);
         }
-        self.fuel > 0
+        self.bytes_left > 0
     }
 
-    /// Pays for keeping `count` more tokens, if the budget allows.
-    pub(super) fn keep(&mut self, count: usize) -> bool {
+    /// Counts tokens that are stored. Returns whether the budget allows it.
+    pub(super) fn spend_tokens(&mut self, count: usize) -> bool {
         self.tokens = self.tokens.saturating_add(count);
         if self.tokens > MAX_TOKENS {
-            self.gap(Gap::TooLarge);
+            self.incomplete(Cause::TooLarge);
         }
         self.tokens <= MAX_TOKENS
     }
 
     pub(super) fn finish(mut self) -> Commands {
-        if self.latent_code.set && self.latent_code.used {
-            self.gap(Gap::Reevaluated);
+        if self.quoted_code.set && self.quoted_code.used {
+            self.incomplete(Cause::Reevaluated);
         }
         if self.home.set && self.home.used {
-            self.gap(Gap::Dynamic("$HOME"));
+            self.incomplete(Cause::Dynamic("$HOME"));
         }
         let executed = std::mem::take(&mut self.executed);
         if let Some(name) = executed.iter().find(|name| self.written.contains(*name)) {
-            self.gap(Gap::Generated(name));
+            self.incomplete(Cause::Generated(name));
         }
         self.found
     }
