@@ -2,11 +2,10 @@
 
 use crate::options::{self, Word};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, Result};
 
-/// It is written out as a tuple of types.
 pub(crate) struct HostList {
     pub(crate) span: Span,
     ids: Vec<Word>,
@@ -33,17 +32,18 @@ impl Parse for HostList {
     }
 }
 
-impl ToTokens for HostList {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
+impl HostList {
+    /// The hosts as a tuple of types.
+    pub(crate) fn as_type(&self) -> TokenStream {
         let types = self.ids.iter().map(|Word { text, span }| {
-            let place = quote_spanned!(*span=> ::agent_hooks::__private::check::host_place(#text));
-            quote!(<::agent_hooks::__private::At<{ #place }> as ::agent_hooks::__private::HostAt>::Host)
+            let place = quote_spanned!(*span=> __private::check::host_place(#text));
+            quote!(<__private::At<{ #place }> as __private::HostAt>::Host)
         });
         // One host is its own type, so that `Reply<E>` and `Reply<E, ThatHost>` agree.
-        tokens.extend(if self.ids.len() == 1 {
+        if self.ids.len() == 1 {
             quote!(#(#types)*)
         } else {
             quote!((#(#types),*))
-        });
+        }
     }
 }

@@ -21,54 +21,35 @@
 //! - [`Event`] and [`ToolCall`] have what a handler can ask.
 //! - [`toolkit`] reads shell lines, runs programs, asks git and keeps state.
 //! - [`testing`] plays a command, an edit or a prompt on every host, in `cargo test`.
-//!
-//! # Features
-//!
-//! `shell`, on by default, brings a shell parser for `commands()`.
 
-// Each module uses only those above it.
-mod clock;
-#[cfg(test)]
-mod dice;
-mod order;
-mod platform;
-mod words;
-
-mod files;
-mod host_set;
-mod json;
+// Each module uses only those listed before it.
+mod support;
 
 mod event;
-
 mod reply;
+
 pub mod toolkit;
 
-mod adapter;
-
-pub mod hosts;
-mod wiring;
+mod host;
 
 mod handler;
 
-mod run;
+mod runtime;
 
 pub mod testing;
 
-mod manage;
+mod install;
 
-#[cfg(fuzzing)]
-pub mod fuzzing;
+mod cli;
 
-#[doc(hidden)]
-#[path = "private.rs"]
-pub mod __private;
+mod entry;
+
+// `#[hook]` looks for this at the root of the crate that it is used in.
+#[cfg(test)]
+use install::lost_verbs::items_defined_by_hooks_main;
 
 #[doc = include_str!("docs/hook.md")]
 pub use agent_hooks_macros::hook;
-#[doc = include_str!("docs/hooks_library.md")]
-pub use agent_hooks_macros::hooks_library;
-#[doc = include_str!("docs/hooks_main.md")]
-pub use agent_hooks_macros::hooks_main;
 pub use event::{
     CompactTrigger, Edit, EditKind, Event, Host, Native, Notification, PermissionRequest,
     PostCompact, PostToolUse, PostToolUseFailure, PreCompact, PreToolUse, SessionEnd,
@@ -76,12 +57,35 @@ pub use event::{
     UserPromptSubmit,
 };
 pub use handler::Hooks;
-pub use host_set::HostSet;
-pub use reply::{AskFallback, ReplyFor, verb};
-pub use run::{Options, Output, run};
+pub use reply::{AskFallback, HostSet, ReplyFor, verb};
+pub use runtime::{Options, Output, run};
 /// The JSON library whose `Value` this crate uses, so that yours need not depend on it.
 #[doc(no_inline)]
 pub use serde_json;
+#[cfg(fuzzing)]
+pub use testing::fuzzing;
+
+// These two pass `$crate` on, so that the expansions find this crate under any name.
+#[doc = include_str!("docs/hooks_main.md")]
+#[macro_export]
+macro_rules! hooks_main {
+    ($($options:tt)*) => {
+        $crate::__private::hooks_main! { $crate, $($options)* }
+    };
+}
+
+#[doc = include_str!("docs/hooks_library.md")]
+#[macro_export]
+macro_rules! hooks_library {
+    ($($options:tt)*) => {
+        $crate::__private::hooks_library! { $crate, $($options)* }
+    };
+}
+
+/// The hosts as types, for `Reply<E, Claude>` and `Reply<E, (Claude, Codex)>`.
+pub mod hosts {
+    pub use crate::host::adapters::*;
+}
 
 /// What a hook crate needs: `use agent_hooks::prelude::*;`.
 ///
@@ -98,4 +102,24 @@ pub mod prelude {
         UserPromptSubmit, hook, hooks_library, hooks_main,
     };
     pub use serde_json::json;
+}
+
+/// What the macros' expansions use. It can change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cli::init_main;
+    pub use crate::entry::main;
+    pub use crate::handler::signature::{EventAt, Typed, argument, returned};
+    pub use crate::handler::{Declaration, HANDLERS, Handler, OnError, RULES, Rule};
+    pub use crate::host::registry::{At, DefaultHosts, HostAt};
+    pub use crate::host::summary::capabilities;
+    pub use crate::{__register as register, HostSet};
+    pub use agent_hooks_macros::{hooks_library, hooks_main};
+    pub use linkme;
+
+    pub mod check {
+        pub use crate::handler::check::{
+            Checked, Location, event_place, handler, host_option, host_place, include,
+        };
+    }
 }

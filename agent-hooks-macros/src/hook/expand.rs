@@ -1,6 +1,7 @@
 //! The code that registers a handler and has it checked.
 
 use super::parse::{Names, Options};
+use crate::hosts::HostList;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -14,38 +15,36 @@ pub(super) fn registration(
 ) -> TokenStream {
     let Options { event, hosts, .. } = options;
     let event_name = event.to_string();
-    let event_place =
-        quote_spanned!(event.span()=> ::agent_hooks::__private::check::event_place(#event_name));
+    let event_place = quote_spanned!(event.span()=> __private::check::event_place(#event_name));
     let hosts = hosts
         .as_ref()
-        .map_or_else(|| quote!(__CrateHosts), ToTokens::to_token_stream);
+        .map_or_else(|| quote!(__CrateHosts), HostList::as_type);
     let returns = match &signature.output {
         ReturnType::Type(_, returned) => returned.span(),
         ReturnType::Default => signature.ident.span(),
     };
-    let spec = spec(options, signature);
+    let declaration = declaration(options, signature);
     let function = function(signature, argument.span(), returns);
     let reports = reports(options, returns);
     quote! {
         const _: () = {
-            // The name is for the error that a crate without `hooks_main!` gets.
-            type __CrateHosts = crate::hosts_defined_by_hooks_main;
+            // `hooks_main!` defines this module, so it is found whatever the dependency is called.
+            // Its name is chosen for the error that a crate without that macro gets.
+            use crate::items_defined_by_hooks_main::{Hosts as __CrateHosts, __private};
             const __EVENT: usize = #event_place;
-            type __Event = <::agent_hooks::__private::At<__EVENT> as ::agent_hooks::__private::EventAt>::Event;
+            type __Event = <__private::At<__EVENT> as __private::EventAt>::Event;
             type __Hosts = #hosts;
-            const __HANDLER: ::agent_hooks::__private::Handler = ::agent_hooks::__private::Handler::new(#spec, &#function);
-            const __VERDICT: ::agent_hooks::__private::check::Verdict =
-                ::agent_hooks::__private::check::handler(&__HANDLER, <__CrateHosts as ::agent_hooks::HostSet>::BITS);
+            const __HANDLER: __private::Handler = __private::Handler::new(#declaration, &#function);
+            const __CHECKED: __private::check::Checked =
+                __private::check::handler(&__HANDLER, <__CrateHosts as __private::HostSet>::BITS);
             #reports
 
-            #[::agent_hooks::__private::linkme::distributed_slice(::agent_hooks::__private::HANDLERS)]
-            #[linkme(crate = ::agent_hooks::__private::linkme)]
-            static __REGISTERED: ::agent_hooks::__private::Handler = __HANDLER;
+            __private::register!(HANDLERS, Handler, __HANDLER);
         };
     }
 }
 
-fn spec(options: &Options, signature: &Signature) -> TokenStream {
+fn declaration(options: &Options, signature: &Signature) -> TokenStream {
     let name = signature.ident.unraw().to_string();
     let list = |names: &Option<Names>| {
         let names = names.iter().flat_map(|list| &list.names);
@@ -65,10 +64,10 @@ fn spec(options: &Options, signature: &Signature) -> TokenStream {
         options
             .on_error
             .as_ref()
-            .map(|policy| quote!(::agent_hooks::__private::OnError::#policy)),
+            .map(|policy| quote!(__private::OnError::#policy)),
     );
     quote! {
-        ::agent_hooks::__private::Spec {
+        __private::Declaration {
             name: #name,
             module: ::core::module_path!(),
             file: ::core::file!(),
@@ -78,7 +77,7 @@ fn spec(options: &Options, signature: &Signature) -> TokenStream {
             tools: #tools,
             native_tools: #native_tools,
             path: #path,
-            hosts: <__Hosts as ::agent_hooks::HostSet>::BITS,
+            hosts: <__Hosts as __private::HostSet>::BITS,
             timeout: #timeout,
             on_error: #on_error,
         }
@@ -90,15 +89,14 @@ fn function(signature: &Signature, argument: Span, returns: Span) -> TokenStream
     let mut name = signature.ident.clone();
     name.set_span(name.span().located_at(returns));
     let event = format_ident!("__event", span = Span::mixed_site());
-    let argument =
-        quote_spanned!(argument=> ::agent_hooks::__private::argument::<__Event, _>(#event));
-    let returned = quote_spanned!(returns=> ::agent_hooks::__private::returned::<__Event, _>(#name(#argument)));
-    quote!(::agent_hooks::__private::Typed::<__Event, _>(|#event| #returned))
+    let argument = quote_spanned!(argument=> __private::argument::<__Event, _>(#event));
+    let returned = quote_spanned!(returns=> __private::returned::<__Event, _>(#name(#argument)));
+    quote!(__private::Typed::<__Event, _>(|#event| #returned))
 }
 
-/// One constant at each token that the verdict may blame.
+/// One constant at each token that an error may point at.
 fn reports(options: &Options, returns: Span) -> TokenStream {
-    let sites = [
+    let locations = [
         ("Event", Some(options.event.span())),
         ("Name", options.name.as_ref().map(LitStr::span)),
         ("Tool", options.tools.as_ref().map(|tools| tools.span)),
@@ -111,13 +109,13 @@ fn reports(options: &Options, returns: Span) -> TokenStream {
         ("OnError", options.on_error.as_ref().map(syn::Ident::span)),
         ("Return", Some(returns)),
     ];
-    let report = |(site, span): (&str, Option<Span>)| {
-        let (site, span) = (format_ident!("{site}", span = span?), span?);
+    let report = |(location, span): (&str, Option<Span>)| {
+        let (location, span) = (format_ident!("{location}", span = span?), span?);
         Some(
-            quote_spanned!(span=> const _: () = __VERDICT.report(::agent_hooks::__private::check::Site::#site);),
+            quote_spanned!(span=> const _: () = __CHECKED.report(__private::check::Location::#location);),
         )
     };
-    sites.into_iter().filter_map(report).collect()
+    locations.into_iter().filter_map(report).collect()
 }
 
 fn optional(value: Option<impl ToTokens>) -> TokenStream {

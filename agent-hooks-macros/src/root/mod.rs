@@ -4,7 +4,7 @@ mod parse;
 
 use parse::{Options, Rule};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::Ident;
 use syn::parse::Parser;
 
@@ -14,55 +14,67 @@ pub(crate) enum Kind {
     Library,
 }
 
+/// `tokens` starts with the path of the library and a comma, which its `macro_rules` wrapper adds.
+///
 /// Every item is defined even after an error, so that one mistake causes no second one.
 pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
+    let mut tokens = tokens.into_iter();
+    let library = tokens.next();
     let mut options = Options::default();
     let error = (|input: syn::parse::ParseStream<'_>| options.read(input, kind))
-        .parse2(tokens)
+        .parse2(tokens.skip(1).collect())
         .err()
         .map(syn::Error::into_compile_error);
     let hosts = match (&error, &options.hosts) {
         // As a type, the error silences whatever depends on the hosts.
         (Some(error), _) => error.clone(),
-        (None, Some(hosts)) => hosts.to_token_stream(),
+        (None, Some(hosts)) => hosts.as_type(),
         // `hosts` may have been meant, so the default would bring errors that the user never made.
         (None, None) if options.has_unknown => quote!(()),
-        (None, None) => quote!(::agent_hooks::__private::DefaultHosts),
+        (None, None) => quote!(__private::DefaultHosts),
     };
     let main = (kind == Kind::Binary).then(|| {
         quote! {
             /// Answers one hook event, or runs a command such as `install`.
             #[must_use]
             pub fn main() -> ::std::process::ExitCode {
-                ::agent_hooks::__private::main(&HOOKS)
+                #library::__private::main(&HOOKS)
             }
         }
     });
     let Options {
         settings, checks, ..
     } = &options;
+    let ask_fallback = options.ask_fallback.iter();
+    let ask_fallback = quote!(#(.__ask_fallback(#library::AskFallback::#ask_fallback))*);
     let includes = options.include.iter().map(include);
     let rules = options.rules.iter().map(rule);
     quote! {
-        /// The hosts that this crate's hooks target.
-        pub type Hosts = #hosts;
         #[doc(hidden)]
-        #[allow(non_camel_case_types)]
-        pub type hosts_defined_by_hooks_main = Hosts;
+        pub mod items_defined_by_hooks_main {
+            pub use #library::__private;
+            pub type Hosts = #hosts;
+        }
+        /// The hosts that this crate's hooks target.
+        pub type Hosts = items_defined_by_hooks_main::Hosts;
         /// A reply to the event `E` that every host in `H` honours.
-        pub type Reply<E, H = Hosts> = ::agent_hooks::ReplyFor<E, H>;
+        pub type Reply<E, H = Hosts> = #library::ReplyFor<E, H>;
         /// This crate's handlers and options, for tests.
-        pub const HOOKS: ::agent_hooks::Hooks = ::agent_hooks::Hooks::__new(
+        pub const HOOKS: #library::Hooks = #library::Hooks::__new(
             ::core::env!("CARGO_PKG_NAME"),
             ::core::env!("CARGO_PKG_VERSION"),
             ::core::env!("CARGO_MANIFEST_DIR"),
             ::core::option_env!("CARGO_BIN_NAME"),
-            <Hosts as ::agent_hooks::HostSet>::BITS,
-        ) #settings;
+            <Hosts as #library::HostSet>::BITS,
+        ) #settings #ask_fallback;
         #main
-        #checks
-        #(#includes)*
-        #(#rules)*
+        const _: () = {
+            #[allow(unused_imports)]
+            use #library::__private;
+            #checks
+            #(#includes)*
+            #(#rules)*
+        };
     }
 }
 
@@ -70,21 +82,15 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
 fn include(library: &Ident) -> TokenStream {
     let name = library.to_string();
     quote_spanned! {library.span()=>
-        const _: () = ::agent_hooks::__private::check::include(
+        const _: () = __private::check::include(
             #name,
-            <#library::Hosts as ::agent_hooks::HostSet>::BITS,
-            <Hosts as ::agent_hooks::HostSet>::BITS,
+            <#library::Hosts as __private::HostSet>::BITS,
+            <Hosts as __private::HostSet>::BITS,
         );
     }
 }
 
 fn rule(Rule { name, path }: &Rule) -> TokenStream {
     let text = quote_spanned!(path.span()=> ::core::include_str!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path)));
-    quote! {
-        const _: () = {
-            #[::agent_hooks::__private::linkme::distributed_slice(::agent_hooks::__private::RULES)]
-            #[linkme(crate = ::agent_hooks::__private::linkme)]
-            static __REGISTERED: ::agent_hooks::__private::Rule = ::agent_hooks::__private::Rule { name: #name, text: #text };
-        };
-    }
+    quote!(__private::register!(RULES, Rule, __private::Rule { name: #name, text: #text });)
 }

@@ -16,6 +16,8 @@ pub(super) struct Options {
     pub(super) rules: Vec<Rule>,
     /// Method calls that apply the other options.
     pub(super) settings: TokenStream,
+    /// The variant of `AskFallback` that was chosen.
+    pub(super) ask_fallback: Option<TokenStream>,
     /// Items that check the options which only the adapters know.
     pub(super) checks: TokenStream,
     /// Whether one of those is sure to fail.
@@ -84,7 +86,9 @@ impl Options {
 
     fn host_option(&mut self, name: &Ident, value: ParseStream<'_>) -> Result<()> {
         let text = name.to_string();
-        self.checks.extend(quote_spanned!(name.span()=> const _: () = ::agent_hooks::__private::check::host_option(#text);));
+        self.checks.extend(
+            quote_spanned!(name.span()=> const _: () = __private::check::host_option(#text);),
+        );
         if !text.ends_with("_ask_fallback") {
             self.has_unknown = true;
             value.parse::<Expr>()?;
@@ -106,8 +110,7 @@ impl Options {
                 ));
             }
         };
-        self.settings
-            .extend(quote!(.__ask_fallback(::agent_hooks::AskFallback::#variant)));
+        self.ask_fallback = Some(variant);
         Ok(())
     }
 }

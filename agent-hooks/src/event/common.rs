@@ -2,14 +2,14 @@
 
 use super::project::Project;
 use super::transcript::{self, Reader};
-use super::{Edit, Facts, Host};
-use crate::json::Lazy;
+use super::{Decoded, Edit, Host};
+use crate::support::json::Lazy;
 use serde_json::Value;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-/// Where an event came from, and whom it is for.
+/// The host and the payload that an event came from, and the hook crate that gets it.
 #[derive(Debug)]
 pub(crate) struct Origin {
     pub(crate) host: Host,
@@ -27,10 +27,10 @@ pub(crate) struct Origin {
 #[derive(Clone)]
 pub struct Event(pub(super) Arc<Shared>);
 
-/// The cells hold what costs a system call or a pass over a file, and few handlers ask for.
+/// Each `OnceLock` caches a fact that is costly to find, and that few handlers ask for.
 pub(super) struct Shared {
     origin: Origin,
-    facts: Facts,
+    decoded: Decoded,
     project: OnceLock<Project>,
     pub(super) edits: OnceLock<Vec<Edit>>,
     pub(super) paths: OnceLock<Vec<String>>,
@@ -42,10 +42,10 @@ pub(super) struct Shared {
 }
 
 impl Event {
-    pub(crate) fn new(origin: Origin, facts: Facts) -> Self {
+    pub(crate) fn new(origin: Origin, decoded: Decoded) -> Self {
         Self(Arc::new(Shared {
             origin,
-            facts,
+            decoded,
             project: OnceLock::new(),
             edits: OnceLock::new(),
             paths: OnceLock::new(),
@@ -61,12 +61,12 @@ impl Event {
         &self.0.origin
     }
 
-    pub(crate) fn facts(&self) -> &Facts {
-        &self.0.facts
+    pub(crate) fn decoded(&self) -> &Decoded {
+        &self.0.decoded
     }
 
     pub(crate) fn project(&self) -> &Project {
-        let Facts { cwd, roots, .. } = self.facts();
+        let Decoded { cwd, roots, .. } = self.decoded();
         self.0
             .project
             .get_or_init(|| Project::find(cwd.as_deref(), roots))
@@ -78,7 +78,7 @@ impl Event {
     }
 
     pub(super) fn retried(&self) -> bool {
-        self.facts().is_retry || self.0.counted_retry.get().is_some()
+        self.decoded().is_retry || self.0.counted_retry.get().is_some()
     }
 
     /// The host that is really running, even when it started the hook from another host's config.
@@ -92,26 +92,26 @@ impl Event {
     /// Gemini CLI gives it in neither.
     #[must_use]
     pub fn host_version(&self) -> Option<&str> {
-        let facts = self.facts();
-        facts
+        let decoded = self.decoded();
+        decoded
             .host_version
             .as_deref()
-            .or_else(|| self.look_up(&self.0.host_version, facts.transcript.version))
+            .or_else(|| self.look_up(&self.0.host_version, decoded.transcript.version))
     }
 
     /// The model in use, from the payload or else from the [transcript](Self::transcript_path).
     #[must_use]
     pub fn model(&self) -> Option<&str> {
-        let facts = self.facts();
-        facts
+        let decoded = self.decoded();
+        decoded
             .model
             .as_deref()
-            .or_else(|| self.look_up(&self.0.model, facts.transcript.model))
+            .or_else(|| self.look_up(&self.0.model, decoded.transcript.model))
     }
 
     pub(super) fn current_transcript(&self) -> Option<&Path> {
         let path = self.transcript_path()?;
-        transcript::catch_up(path, &self.facts().transcript);
+        transcript::catch_up(path, &self.decoded().transcript);
         Some(path)
     }
 
@@ -127,19 +127,19 @@ impl Event {
     /// The host's id for the session. Empty if it sent none.
     #[must_use]
     pub fn session_id(&self) -> &str {
-        self.facts().session_id.as_deref().unwrap_or_default()
+        self.decoded().session_id.as_deref().unwrap_or_default()
     }
 
     /// The id of the subagent that this event is from or about, where the host marks it.
     #[must_use]
     pub fn agent_id(&self) -> Option<&str> {
-        self.facts().agent_id.as_deref()
+        self.decoded().agent_id.as_deref()
     }
 
     /// The host's name for that kind of subagent.
     #[must_use]
     pub fn agent_type(&self) -> Option<&str> {
-        self.facts().agent_type.as_deref()
+        self.decoded().agent_type.as_deref()
     }
 
     /// The agent's current directory. For a shell call, the directory in which it runs.
@@ -159,7 +159,7 @@ impl Event {
     /// The host's log of the session. It lags behind events, and may not exist yet.
     #[must_use]
     pub fn transcript_path(&self) -> Option<&Path> {
-        self.facts().transcript_path.as_deref().map(Path::new)
+        self.decoded().transcript_path.as_deref().map(Path::new)
     }
 
     /// The host's own name for this event, such as `beforeShellExecution`.

@@ -1,6 +1,6 @@
 //! One change to one file.
 
-use crate::json::Lazy;
+use crate::support::json::Lazy;
 use std::fmt;
 
 /// What an [`Edit`] does to its file.

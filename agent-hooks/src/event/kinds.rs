@@ -3,7 +3,7 @@
 use super::{Event, ToolCall};
 use std::ops::Deref;
 
-/// Calls `$then!` with the arguments given and every event.
+/// Calls the macro `$then!` with the given arguments, followed by the list of events.
 macro_rules! for_each_event {
     ($then:ident $(, $argument:tt)*) => {
         $then! {
@@ -45,7 +45,7 @@ pub(crate) use for_each_event;
 
 /// An event type. Only this crate implements it.
 #[doc(hidden)]
-pub trait Unified: 'static {
+pub trait EventType: 'static {
     fn wrap(event: Event) -> Self;
 }
 
@@ -75,7 +75,7 @@ macro_rules! define {
                 }
             }
 
-            impl Unified for $name {
+            impl EventType for $name {
                 fn wrap(event: Event) -> Self {
                     Self($inner::wrap(event))
                 }

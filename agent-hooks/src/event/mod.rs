@@ -4,8 +4,8 @@
 //! a helper can take either and serve several handlers.
 
 mod common;
+mod decoded;
 mod edit;
-mod facts;
 mod host;
 mod kinds;
 pub(crate) mod patch;
@@ -17,11 +17,11 @@ mod typed;
 
 pub use common::Event;
 pub(crate) use common::Origin;
+pub(crate) use decoded::{Decoded, DecodedCall, Files, McpName};
 pub use edit::{Edit, EditKind};
-pub(crate) use facts::{Call, Facts, McpName, Touches};
 pub use host::Host;
 pub(crate) use kinds::for_each_event;
 pub use kinds::*;
 pub use tool::{Tool, ToolCall};
-pub(crate) use transcript::Readers;
+pub(crate) use transcript::TranscriptReaders;
 pub use typed::{CompactTrigger, SessionSource};

@@ -1,8 +1,9 @@
 //! Where the agent is, and which folder is the project.
 
 use super::path::{is_windows, normalize, normalize_folder, within};
-use std::path::{Path, PathBuf};
-use std::{fs, iter};
+use crate::support::fs::follow_links;
+use std::fs;
+use std::path::Path;
 
 /// All paths are in [normal form](super::path).
 #[derive(Debug)]
@@ -84,24 +85,12 @@ fn process_dir() -> String {
     normalize_folder(&dir.to_string_lossy(), "/")
 }
 
-/// The path with every link followed. Its last parts need not exist.
+/// The path with every link followed. `None` if it is a path of another system than this one.
 fn resolve_links(path: &str) -> Option<String> {
-    /// Systems give up at about this many, so a longer chain leads to no file.
-    const MOST_LINKS: usize = 64;
     if is_windows(path) != cfg!(windows) {
         return None;
     }
-    // Writing through a link whose target is missing creates the target.
-    let targets = iter::successors(Some(PathBuf::from(path)), |link| {
-        Some(link.parent()?.join(fs::read_link(link).ok()?))
-    });
-    let path = targets.take(MOST_LINKS).last()?;
-    path.ancestors().find_map(|folder| {
-        let real = fs::canonicalize(folder)
-            .ok()?
-            .join(path.strip_prefix(folder).ok()?);
-        Some(normalize_folder(real.to_str()?, "/"))
-    })
+    Some(normalize_folder(follow_links(path.as_ref()).to_str()?, "/"))
 }
 
 /// The top of the work tree around `dir`. A submodule belongs to the project that holds it.

@@ -1,7 +1,7 @@
 //! What the four tool events have.
 
-use super::{Call, Edit, Event, McpName, Touches, patch};
-use crate::json::Lazy;
+use super::{DecodedCall, Edit, Event, Files, McpName, patch};
+use crate::support::json::Lazy;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::ops::Deref;
@@ -72,8 +72,8 @@ impl ToolCall {
         Self(event)
     }
 
-    pub(crate) fn call(&self) -> &Call {
-        self.facts()
+    pub(crate) fn call(&self) -> &DecodedCall {
+        self.decoded()
             .call
             .as_ref()
             .expect("adapters give every tool event a call")
@@ -132,8 +132,8 @@ impl ToolCall {
     #[must_use]
     pub fn paths(&self) -> &[String] {
         self.0.0.paths.get_or_init(|| {
-            let mut paths: Vec<_> = match &self.call().touches {
-                Touches::Reads(paths) => paths
+            let mut paths: Vec<_> = match &self.call().files {
+                Files::Reads(paths) => paths
                     .iter()
                     .map(|path| self.project().shorten(path))
                     .collect(),
@@ -168,10 +168,10 @@ impl ToolCall {
     #[must_use]
     pub fn edits(&self) -> &[Edit] {
         self.0.0.edits.get_or_init(|| {
-            let mut edits = match &self.call().touches {
-                Touches::Nothing | Touches::Reads(_) => Vec::new(),
-                Touches::Edits(edits) => edits.clone(),
-                Touches::Patch(text) => patch::parse(text.text()),
+            let mut edits = match &self.call().files {
+                Files::Nothing | Files::Reads(_) => Vec::new(),
+                Files::Edits(edits) => edits.clone(),
+                Files::Patch(text) => patch::parse(text.text()),
             };
             for edit in &mut edits {
                 for path in edit.moved_from.iter_mut().chain([&mut edit.path]) {

@@ -4,7 +4,7 @@ use super::{
     Event, Native, Notification, PostCompact, PostToolUse, PostToolUseFailure, PreCompact,
     SessionEnd, SessionStart, Stop, SubagentStop, UserPromptSubmit, transcript,
 };
-use crate::json::Lazy;
+use crate::support::json::Lazy;
 
 /// Why a session starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ impl SessionStart {
     /// Why the session starts, if the host says.
     #[must_use]
     pub fn source(&self) -> Option<SessionSource> {
-        self.facts().source
+        self.decoded().source
     }
 }
 
@@ -44,7 +44,7 @@ impl SessionEnd {
     /// Why the session ends, in the host's own word.
     #[must_use]
     pub fn reason(&self) -> Option<&str> {
-        self.facts().end_reason.as_deref()
+        self.decoded().end_reason.as_deref()
     }
 }
 
@@ -52,7 +52,7 @@ impl UserPromptSubmit {
     /// What the user wrote.
     #[must_use]
     pub fn prompt(&self) -> &str {
-        self.facts().prompt.as_deref().unwrap_or_default()
+        self.decoded().prompt.as_deref().unwrap_or_default()
     }
 }
 
@@ -89,13 +89,13 @@ impl Stop {
             let read = || {
                 transcript::last_message(
                     self.current_transcript()?,
-                    self.facts().transcript.message?,
+                    self.decoded().transcript.message?,
                 )
             };
             let event: &Event = self;
             event.0.last_message.get_or_init(read).as_deref()
         };
-        self.facts()
+        self.decoded()
             .last_message
             .as_ref()
             .map(Lazy::text)
@@ -113,7 +113,7 @@ impl SubagentStop {
     /// The subagent's last message, if the payload has it.
     #[must_use]
     pub fn last_message(&self) -> Option<&str> {
-        self.facts().last_message.as_ref().map(Lazy::text)
+        self.decoded().last_message.as_ref().map(Lazy::text)
     }
 }
 
@@ -121,7 +121,7 @@ impl PreCompact {
     /// Why the conversation is summarised, if the host says.
     #[must_use]
     pub fn trigger(&self) -> Option<CompactTrigger> {
-        self.facts().trigger
+        self.decoded().trigger
     }
 }
 
@@ -129,7 +129,7 @@ impl PostCompact {
     /// Why the conversation was summarised, if the host says.
     #[must_use]
     pub fn trigger(&self) -> Option<CompactTrigger> {
-        self.facts().trigger
+        self.decoded().trigger
     }
 }
 
@@ -137,13 +137,13 @@ impl Notification {
     /// What the host tells the user.
     #[must_use]
     pub fn message(&self) -> &str {
-        self.facts().notification.as_deref().unwrap_or_default()
+        self.decoded().notification.as_deref().unwrap_or_default()
     }
 
     /// The kind of notification, in the host's own word, such as `permission_prompt`.
     #[must_use]
     pub fn kind(&self) -> Option<&str> {
-        self.facts().notification_type.as_deref()
+        self.decoded().notification_type.as_deref()
     }
 }
 

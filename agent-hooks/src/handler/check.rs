@@ -2,20 +2,20 @@
 //!
 //! The expansions call these from constants that are not generic, which `cargo check` evaluates.
 
-use super::complaint::Complaint;
-use super::{Handler, OnError, Spec};
+use super::compile_error::CompileError;
+use super::{Declaration, Handler, OnError};
 use crate::event::{Kind, Tool};
-use crate::hosts::registry::Targets;
-use crate::hosts::{ALL, IDS};
+use crate::host::registry::Targets;
+use crate::host::{ALL, IDS};
 use crate::reply::Verb;
-use crate::words::{is_near, position, same, starts_with};
+use crate::support::text::{is_near, position, same, starts_with};
 
 #[track_caller]
 #[must_use]
 pub const fn host_place(id: &str) -> usize {
     match position(IDS, id) {
         Some(place) => place,
-        None => Complaint::unknown("host", id, IDS).raise(),
+        None => CompileError::unknown("host", id, IDS).raise(),
     }
 }
 
@@ -27,16 +27,16 @@ pub const fn event_place(name: &str) -> usize {
     }
     let mut place = 0;
     while place < ALL.len() {
-        if let Some(row) = ALL[place].row_named(name) {
-            let complaint = Complaint::new(&[
+        if let Some(spec) = ALL[place].event_named(name) {
+            let error = CompileError::new(&[
                 "`",
                 name,
                 "` is an event of ",
                 IDS[place],
                 " with no type of that name; write `#[hook(",
             ]);
-            match row.event {
-                Kind::Native => complaint
+            match spec.kind {
+                Kind::Native => error
                     .and(&[
                         "Native, name = \"",
                         name,
@@ -45,19 +45,19 @@ pub const fn event_place(name: &str) -> usize {
                         "])]`",
                     ])
                     .raise(),
-                event => complaint.and(&[event.name(), ")]`"]).raise(),
+                event => error.and(&[event.name(), ")]`"]).raise(),
             }
         }
         place += 1;
     }
-    Complaint::unknown("event", name, Kind::NAMES).raise()
+    CompileError::unknown("event", name, Kind::NAMES).raise()
 }
 
 #[track_caller]
 pub const fn include(library: &str, covered: u32, targeted: u32) {
     let missing = Targets(targeted).without(Targets(covered)).0;
     if missing != 0 {
-        Complaint::new(&["`", library, "` does not target "])
+        CompileError::new(&["`", library, "` does not target "])
             .list(IDS, missing)
             .and(&[", so its hooks would not run there; add that to its `hooks_library!(hosts = [..])`, or take it out of `hosts` here"])
             .raise();
@@ -67,26 +67,10 @@ pub const fn include(library: &str, covered: u32, targeted: u32) {
 /// Every option that the macro does not know itself must be one of an adapter's.
 #[track_caller]
 pub const fn host_option(name: &str) {
-    let mut known = [
-        "hosts",
-        "include",
-        "rules",
-        "max_bytes",
-        "max_keep_working",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-    ];
-    let (mut count, mut hosts) = (5, ALL);
+    const COMMON: [&str; 5] = ["hosts", "include", "rules", "max_bytes", "max_keep_working"];
+    let mut known = [""; COMMON.len() + ALL.len()];
+    known.split_at_mut(COMMON.len()).0.copy_from_slice(&COMMON);
+    let (mut count, mut hosts) = (COMMON.len(), ALL);
     while let [profile, rest @ ..] = hosts {
         if let Some(option) = profile.ask_option {
             if same(option, name) {
@@ -97,12 +81,12 @@ pub const fn host_option(name: &str) {
         }
         hosts = rest;
     }
-    Complaint::unknown("option", name, known.split_at(count).0).raise()
+    CompileError::unknown("option", name, known.split_at(count).0).raise()
 }
 
 /// A token of the user's at which an error can be shown.
 #[derive(Clone, Copy, Debug)]
-pub enum Site {
+pub enum Location {
     Event,
     Name,
     Tool,
@@ -113,49 +97,49 @@ pub enum Site {
     Return,
 }
 
-/// The first thing that is wrong with a handler. Later checks would only echo it.
+/// The first thing that is wrong with a handler, if any. Later checks would only repeat it.
 #[derive(Debug)]
-pub struct Verdict(Option<(Site, Complaint)>);
+pub struct Checked(Option<(Location, CompileError)>);
 
-impl Verdict {
+impl Checked {
     #[track_caller]
-    pub const fn report(&self, here: Site) {
-        if let Some((site, complaint)) = &self.0
-            && *site as u8 == here as u8
+    pub const fn report(&self, here: Location) {
+        if let Some((location, error)) = &self.0
+            && *location as u8 == here as u8
         {
-            complaint.raise();
+            error.raise();
         }
     }
 }
 
 #[must_use]
-pub const fn handler(handler: &Handler, crate_hosts: u32) -> Verdict {
+pub const fn handler(handler: &Handler, crate_hosts: u32) -> Checked {
     macro_rules! first {
-        ($($site:ident: $check:expr,)*) => {$(
-            if let Some(complaint) = $check {
-                return Verdict(Some((Site::$site, complaint)));
+        ($($location:ident: $check:expr,)*) => {$(
+            if let Some(error) = $check {
+                return Checked(Some((Location::$location, error)));
             }
         )*};
     }
     // Only a `hooks_main!` that has its own error has no hosts.
     if crate_hosts == 0 {
-        return Verdict(None);
+        return Checked(None);
     }
-    let (spec, event) = (&handler.spec, handler.event());
+    let (declaration, event) = (&handler.declaration, handler.event());
     first! {
-        Hosts: within_crate(spec, crate_hosts),
-        Event: emitted(spec, event),
-        Name: native_name(spec, event),
-        Tool: needs_tool_event("tool", !spec.tools.is_empty(), event),
-        NativeTool: needs_tool_event("native_tool", !spec.native_tools.is_empty(), event),
-        Path: needs_tool_event("path", spec.path.is_some(), event),
-        Tool: tools(spec),
-        Path: path_has_a_tool(spec),
-        OnError: can_deny(spec, event),
+        Hosts: within_crate(declaration, crate_hosts),
+        Event: emitted(declaration, event),
+        Name: native_name(declaration, event),
+        Tool: needs_tool_event("tool", !declaration.tools.is_empty(), event),
+        NativeTool: needs_tool_event("native_tool", !declaration.native_tools.is_empty(), event),
+        Path: needs_tool_event("path", declaration.path.is_some(), event),
+        Tool: tools(declaration),
+        Path: path_has_a_tool(declaration),
+        OnError: can_deny(declaration, event),
         Return: reply_covers(handler),
         Return: states_policy(handler),
     }
-    Verdict(None)
+    Checked(None)
 }
 
 /// The hosts among `$hosts` for whose `$profile` the condition holds.
@@ -173,103 +157,105 @@ macro_rules! hosts_where {
     }};
 }
 
-/// "`lacking` .. ; limit this hook with `hosts = [..]`", or names who can if none of its hosts does.
-const fn not_everywhere(hosts: u32, able: u32, problem: &[&str]) -> Option<Complaint> {
+/// The error for a handler whose `hosts` are not all `able`. It suggests the hosts to keep.
+const fn not_everywhere(hosts: u32, able: u32, problem: &[&str]) -> Option<CompileError> {
     if hosts & !able == 0 {
         return None;
     }
-    let complaint = Complaint::new(problem)
+    let error = CompileError::new(problem)
         .and(&[" on "])
         .list(IDS, hosts & !able);
     Some(if hosts & able == 0 {
-        complaint
-            .and(&["; it needs `hosts` from: "])
-            .list(IDS, able)
+        error.and(&["; it needs `hosts` from: "]).list(IDS, able)
     } else {
-        complaint
+        error
             .and(&["; limit this hook with `hosts = ["])
             .list(IDS, hosts & able)
             .and(&["]`"])
     })
 }
 
-const fn within_crate(spec: &Spec, crate_hosts: u32) -> Option<Complaint> {
-    match spec.hosts & !crate_hosts {
+const fn within_crate(declaration: &Declaration, crate_hosts: u32) -> Option<CompileError> {
+    match declaration.hosts & !crate_hosts {
         0 => None,
         extra => Some(
-            Complaint::new(&["this crate does not target "])
+            CompileError::new(&["this crate does not target "])
                 .list(IDS, extra)
                 .and(&["; add it to `hooks_main!(hosts = [..])`, or take it out here"]),
         ),
     }
 }
 
-const fn emitted(spec: &Spec, event: Kind) -> Option<Complaint> {
-    match (event, spec.native_event) {
-        (Kind::Native, None) => Some(Complaint::new(&[
+const fn emitted(declaration: &Declaration, event: Kind) -> Option<CompileError> {
+    match (event, declaration.native_event) {
+        (Kind::Native, None) => Some(CompileError::new(&[
             "`Native` needs the host's name for the event: add `name = \"..\"`",
         ])),
         (Kind::Native, Some(_)) => None,
         _ => not_everywhere(
-            spec.hosts,
-            hosts_where!(u32::MAX, |host| host.row(event).is_some()),
+            declaration.hosts,
+            hosts_where!(u32::MAX, |host| host.event(event).is_some()),
             &["`", event.name(), "` never fires"],
         ),
     }
 }
 
-const fn native_name(spec: &Spec, event: Kind) -> Option<Complaint> {
-    let Some(name) = spec.native_event else {
+const fn native_name(declaration: &Declaration, event: Kind) -> Option<CompileError> {
+    let Some(name) = declaration.native_event else {
         return None;
     };
     if !event.is(Kind::Native) {
-        return Some(Complaint::new(&[
+        return Some(CompileError::new(&[
             "`name` is only for `Native` hooks; remove it",
         ]));
     }
     let able = hosts_where!(
         u32::MAX,
-        |host| matches!(host.row_named(name), Some(row) if row.event.is(Kind::Native))
+        |host| matches!(host.event_named(name), Some(spec) if spec.kind.is(Kind::Native))
     );
     if able != 0 {
-        return not_everywhere(spec.hosts, able, &["there is no native event `", name, "`"]);
+        return not_everywhere(
+            declaration.hosts,
+            able,
+            &["there is no native event `", name, "`"],
+        );
     }
-    let complaint =
-        Complaint::new(&["there is no native event `", name, "` on "]).list(IDS, spec.hosts);
+    let error = CompileError::new(&["there is no native event `", name, "` on "])
+        .list(IDS, declaration.hosts);
     let mut hosts = ALL;
     while let [profile, rest @ ..] = hosts {
-        let mut rows = profile.rows;
-        while let [row, others @ ..] = rows {
-            match row.event {
-                Kind::Native if is_near(name, row.name) => {
-                    return Some(complaint.and(&[
+        let mut events = profile.events;
+        while let [spec, others @ ..] = events {
+            match spec.kind {
+                Kind::Native if is_near(name, spec.name) => {
+                    return Some(error.and(&[
                         "; did you mean `",
-                        row.name,
+                        spec.name,
                         "` of ",
                         profile.host.id(),
                         "?",
                     ]));
                 }
-                event if same(name, row.name) => {
-                    return Some(complaint.and(&[
+                event if same(name, spec.name) => {
+                    return Some(error.and(&[
                         "; it is unified, so write `#[hook(",
                         event.name(),
                         ")]`",
                     ]));
                 }
-                _ => rows = others,
+                _ => events = others,
             }
         }
         hosts = rest;
     }
-    Some(complaint.and(&["; the names are listed in docs/capabilities.md"]))
+    Some(error.and(&["; the names are listed in docs/capabilities.md"]))
 }
 
-const fn needs_tool_event(option: &str, is_set: bool, event: Kind) -> Option<Complaint> {
+const fn needs_tool_event(option: &str, is_set: bool, event: Kind) -> Option<CompileError> {
     if !is_set || event.has_tool() {
         return None;
     }
-    Some(Complaint::new(&[
+    Some(CompileError::new(&[
         "`",
         event.name(),
         "` has no tool, so `",
@@ -293,39 +279,39 @@ pub(super) const fn tool_named(name: &str) -> Option<Tool> {
     }
 }
 
-const fn tools(spec: &Spec) -> Option<Complaint> {
-    let mut names = spec.tools;
+const fn tools(declaration: &Declaration) -> Option<CompileError> {
+    let mut names = declaration.tools;
     while let [name, rest @ ..] = names {
         let Some(tool) = tool_named(name) else {
             return Some(unknown_tool(name));
         };
         if matches!(tool, Tool::Mcp) && !names_an_mcp_tool(name) {
-            return Some(Complaint::new(&[
+            return Some(CompileError::new(&[
                 "`",
                 name,
                 "` names no tool; write `mcp__server__tool`, or `mcp__server__*` for all of a server's",
             ]));
         }
         let able = hosts_where!(u32::MAX, |host| host.reports(tool));
-        if let Some(complaint) = not_everywhere(
-            spec.hosts,
+        if let Some(error) = not_everywhere(
+            declaration.hosts,
             able,
             &["the tool `", name, "` is never reported"],
         ) {
-            return Some(complaint);
+            return Some(error);
         }
         names = rest;
     }
     None
 }
 
-const fn unknown_tool(name: &str) -> Complaint {
+const fn unknown_tool(name: &str) -> CompileError {
     let (mut words, mut place) = (["mcp__server__tool"; Tool::PORTABLE.len() + 1], 0);
     while place < Tool::PORTABLE.len() {
         words[place] = Tool::PORTABLE[place].0;
         place += 1;
     }
-    Complaint::unknown("tool", name, &words).and(&[" (a host's own name goes in `native_tool`)"])
+    CompileError::unknown("tool", name, &words).and(&[" (a host's own name goes in `native_tool`)"])
 }
 
 const fn names_an_mcp_tool(name: &str) -> bool {
@@ -340,11 +326,11 @@ const fn names_an_mcp_tool(name: &str) -> bool {
 }
 
 /// A tool without paths would never match, and its guard would be off in silence.
-const fn path_has_a_tool(spec: &Spec) -> Option<Complaint> {
-    let mut names = spec.tools;
-    while let ([name, rest @ ..], Some(_)) = (names, spec.path) {
+const fn path_has_a_tool(declaration: &Declaration) -> Option<CompileError> {
+    let mut names = declaration.tools;
+    while let ([name, rest @ ..], Some(_)) = (names, declaration.path) {
         if !matches!(tool_named(name), Some(tool) if tool.has_paths()) {
-            return Some(Complaint::new(&[
+            return Some(CompileError::new(&[
                 "a `",
                 name,
                 "` call has no paths, so `path` would never match it; check the call in a handler without `path`",
@@ -355,23 +341,23 @@ const fn path_has_a_tool(spec: &Spec) -> Option<Complaint> {
     None
 }
 
-const fn can_deny(spec: &Spec, event: Kind) -> Option<Complaint> {
-    let unable = hosts_where!(spec.hosts, |host| !host.compiles(event, Verb::Deny));
-    if unable == 0 || !matches!(spec.on_error, Some(OnError::Deny)) {
+const fn can_deny(declaration: &Declaration, event: Kind) -> Option<CompileError> {
+    let unable = hosts_where!(declaration.hosts, |host| !host.compiles(event, Verb::Deny));
+    if unable == 0 || !matches!(declaration.on_error, Some(OnError::Deny)) {
         return None;
     }
     Some(
-        Complaint::new(&["`", event.name(), "` cannot be denied on "])
+        CompileError::new(&["`", event.name(), "` cannot be denied on "])
             .list(IDS, unable)
             .and(&["; write `on_error = warn`, or leave it out"]),
     )
 }
 
-const fn reply_covers(handler: &Handler) -> Option<Complaint> {
+const fn reply_covers(handler: &Handler) -> Option<CompileError> {
     match handler.reply_hosts {
-        Some(checked) if handler.spec.hosts & !checked != 0 => Some(
-            Complaint::new(&["this hook also runs on "])
-                .list(IDS, handler.spec.hosts & !checked)
+        Some(checked) if handler.declaration.hosts & !checked != 0 => Some(
+            CompileError::new(&["this hook also runs on "])
+                .list(IDS, handler.declaration.hosts & !checked)
                 .and(&[", which its reply type leaves out; add `hosts = ["])
                 .list(IDS, checked)
                 .and(&["]` to `#[hook]`, or widen the reply type"]),
@@ -380,15 +366,15 @@ const fn reply_covers(handler: &Handler) -> Option<Complaint> {
     }
 }
 
-const fn states_policy(handler: &Handler) -> Option<Complaint> {
+const fn states_policy(handler: &Handler) -> Option<CompileError> {
     if !handler.event().is_guarded()
         || handler.replies()
         || !handler.is_fallible
-        || handler.spec.on_error.is_some()
+        || handler.declaration.on_error.is_some()
     {
         return None;
     }
-    Some(Complaint::new(&[
+    Some(CompileError::new(&[
         "it is unclear whether an `Err` from this `",
         handler.event().name(),
         "` hook blocks the call; add `on_error = deny` or `on_error = warn` to `#[hook]`",

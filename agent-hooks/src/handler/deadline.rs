@@ -2,7 +2,7 @@
 //! must come first.
 
 use super::Handler;
-use crate::adapter::{Profile, Row};
+use crate::host::{EntryTimeout, EventSpec, Profile};
 use std::time::Duration;
 
 /// For a handler with no `timeout`.
@@ -24,16 +24,16 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(profile: &Profile, row: &Row, handlers: &[&Handler]) -> Self {
+    pub(crate) fn new(profile: &Profile, spec: &EventSpec, handlers: &[&Handler]) -> Self {
         // An entry written by hand may state no timeout, so the default stays within the host's.
         let shared = safely_within(
-            row.default_timeout
+            spec.default_timeout
                 .unwrap_or(profile.default_timeout)
                 .min(SHARED),
         );
         let stated: Duration = handlers
             .iter()
-            .filter_map(|handler| handler.spec.timeout)
+            .filter_map(|handler| handler.declaration.timeout)
             .sum();
         let guards = handlers.iter().filter(|handler| handler.is_guard());
         let wait = guards
@@ -41,11 +41,11 @@ impl Budget {
             .max()
             .unwrap_or_default();
         let wanted = SHARED + stated + wait.max(DEFAULT) + SLACK;
-        let entry = profile
-            .layout
-            .fixed_timeout
-            .unwrap_or(Duration::from_secs(wanted.as_secs()));
-        let entry = row.max_timeout.map_or(entry, |most| entry.min(most));
+        let entry = match profile.layout.timeout {
+            EntryTimeout::FitsHandlers => Duration::from_secs(wanted.as_secs()),
+            EntryTimeout::Fixed(timeout) => timeout,
+        };
+        let entry = spec.max_timeout.map_or(entry, |most| entry.min(most));
         let total = (shared + stated).min(safely_within(entry));
         Self {
             total,
@@ -63,6 +63,6 @@ fn safely_within(timeout: Duration) -> Duration {
 
 impl Handler {
     pub(crate) fn deadline(&self) -> Duration {
-        self.spec.timeout.unwrap_or(DEFAULT)
+        self.declaration.timeout.unwrap_or(DEFAULT)
     }
 }

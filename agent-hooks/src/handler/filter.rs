@@ -7,7 +7,7 @@ use crate::event::{McpName, Tool, ToolCall};
 use fast_glob::glob_match;
 
 impl Handler {
-    /// A call that a guard cannot read may be one that it wants, so then it is due.
+    /// A guard also gets a call that cannot be read, since it may be one that the guard is for.
     pub(crate) fn wants(&self, call: &ToolCall) -> bool {
         if self.is_guard() && call.native_tool().is_empty() {
             return true;
@@ -18,7 +18,7 @@ impl Handler {
     }
 
     fn wants_tool(&self, call: &ToolCall) -> bool {
-        let (spec, details) = (&self.spec, call.call());
+        let (declaration, details) = (&self.declaration, call.call());
         let portable = |name: &&str| match name.strip_prefix("mcp__") {
             Some("*") => details.tool == Tool::Mcp,
             Some(pattern) => details
@@ -28,13 +28,13 @@ impl Handler {
             None => tool_named(name) == Some(details.tool),
         };
         let native = |name: &&str| *name == details.name || details.aliases.contains(name);
-        (spec.tools.is_empty() && spec.native_tools.is_empty())
-            || spec.tools.iter().any(portable)
-            || spec.native_tools.iter().any(native)
+        (declaration.tools.is_empty() && declaration.native_tools.is_empty())
+            || declaration.tools.iter().any(portable)
+            || declaration.native_tools.iter().any(native)
     }
 
     fn wants_path(&self, call: &ToolCall) -> bool {
-        let Some(glob) = self.spec.path else {
+        let Some(glob) = self.declaration.path else {
             return true;
         };
         call.path_names().iter().any(|name| {

@@ -1,10 +1,9 @@
 //! A hook crate as a value.
 
-use super::Handler;
-use crate::adapter::{Profile, Row};
+use super::{Declaration, Handler};
 use crate::event::{Host, Kind};
-use crate::hosts::registry::Targets;
-use crate::order::sort_by;
+use crate::host::registry::Targets;
+use crate::host::{EventSpec, Profile};
 use crate::reply::AskFallback;
 use std::sync::OnceLock;
 
@@ -13,6 +12,19 @@ pub static HANDLERS: [Handler];
 
 #[linkme::distributed_slice]
 pub static RULES: [Rule];
+
+/// Adds `$value`, of the type `$item`, to one of the two lists above.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register {
+    ($list:ident, $item:ident, $value:expr) => {
+        const _: () = {
+            #[$crate::__private::linkme::distributed_slice($crate::__private::$list)]
+            #[linkme(crate = $crate::__private::linkme)]
+            static REGISTERED: $crate::__private::$item = $value;
+        };
+    };
+}
 
 /// Instructions for the model that a crate ships with its hooks.
 #[derive(Debug)]
@@ -93,40 +105,45 @@ impl Hooks {
     /// The handlers that pass `test`, in the order in which they run.
     pub(crate) fn select(&self, test: impl Fn(&Handler) -> bool) -> Vec<&'static Handler> {
         let mut chosen = in_order().to_vec();
-        chosen.retain(|handler| handler.spec.hosts & self.targets.0 != 0 && test(handler));
+        chosen.retain(|handler| handler.declaration.hosts & self.targets.0 != 0 && test(handler));
         chosen
     }
 
-    /// The handlers written for `profile` that `row`, of that host or one that imports it, reaches.
-    pub(crate) fn for_row(&self, profile: &Profile, row: &Row) -> Vec<&'static Handler> {
+    /// The handlers that are written for `profile` and hook `spec`. Under an import, `spec` is an
+    /// event of another host.
+    pub(crate) fn for_event(&self, profile: &Profile, spec: &EventSpec) -> Vec<&'static Handler> {
         let host = Targets::only(profile).0 & self.targets.0;
         self.select(|handler| {
-            handler.spec.hosts & host != 0
-                && handler.event() == row.event
-                && (row.event != Kind::Native || handler.spec.native_event == Some(row.name))
+            handler.declaration.hosts & host != 0
+                && handler.event() == spec.kind
+                && (spec.kind != Kind::Native
+                    || handler.declaration.native_event == Some(spec.name))
         })
     }
 
     /// The handlers for `profile` that its native event `name` can reach.
     pub(crate) fn for_entry(&self, profile: &Profile, name: &str) -> Vec<&'static Handler> {
         profile
-            .rows
+            .events
             .iter()
-            .filter(|row| row.name == name)
-            .flat_map(|row| self.for_row(profile, row))
+            .filter(|spec| spec.name == name)
+            .flat_map(|spec| self.for_event(profile, spec))
             .collect()
     }
 }
 
-/// Guards come first and observers last, so that a crash costs as few answers as it can. The rest
-/// of the key only keeps the order of linking from showing.
+/// Guards come first and observers last, so that a crash loses as few answers as it can. The rest
+/// of the key makes the order independent of the linker.
 fn in_order() -> &'static [&'static Handler] {
     static SORTED: OnceLock<Vec<&Handler>> = OnceLock::new();
     SORTED.get_or_init(|| {
-        let rank = |handler: &Handler| (!handler.is_guard(), !handler.replies());
-        let place = |Handler { spec, .. }: &Handler| (spec.module, spec.line, spec.name);
-        let mut all: Vec<_> = HANDLERS.iter().map(|it| (rank(it), it)).collect();
-        sort_by(&mut all, |a, b| (a.0, place(a.1)) < (b.0, place(b.1)));
-        all.iter().map(|(_, handler)| *handler).collect()
+        let mut all: Vec<_> = HANDLERS.iter().collect();
+        all.sort_unstable_by_key(|handler| {
+            let Declaration {
+                module, line, name, ..
+            } = handler.declaration;
+            (!handler.is_guard(), !handler.replies(), module, line, name)
+        });
+        all
     })
 }

@@ -6,7 +6,7 @@
 )]
 
 pub(crate) mod check;
-mod complaint;
+mod compile_error;
 pub(crate) mod deadline;
 mod filter;
 mod hooks;
@@ -15,7 +15,7 @@ pub(crate) mod signature;
 pub use hooks::{HANDLERS, Hooks, RULES, Rule};
 
 use crate::event::{Event, Kind};
-use crate::hosts::registry::Targets;
+use crate::host::registry::Targets;
 use crate::reply::{Answer, Rewrite};
 use signature::{Callable, Shape, Typed};
 use std::fmt;
@@ -29,7 +29,7 @@ pub enum OnError {
 
 /// What `#[hook]` says, and where.
 #[derive(Debug)]
-pub struct Spec {
+pub struct Declaration {
     pub name: &'static str,
     pub module: &'static str,
     pub file: &'static str,
@@ -46,7 +46,7 @@ pub struct Spec {
 }
 
 pub struct Handler {
-    pub(crate) spec: Spec,
+    pub(crate) declaration: Declaration,
     /// The hosts that its reply type was checked for. `None` if it returns no reply.
     reply_hosts: Option<u32>,
     is_fallible: bool,
@@ -55,12 +55,12 @@ pub struct Handler {
 
 impl Handler {
     #[must_use]
-    pub const fn new<E, S: Shape>(spec: Spec, function: &'static Typed<E, S>) -> Self
+    pub const fn new<E, S: Shape>(declaration: Declaration, function: &'static Typed<E, S>) -> Self
     where
         Typed<E, S>: Callable,
     {
         Self {
-            spec,
+            declaration,
             reply_hosts: S::REPLY_HOSTS,
             is_fallible: S::IS_FALLIBLE,
             function,
@@ -68,11 +68,11 @@ impl Handler {
     }
 
     pub(crate) const fn event(&self) -> Kind {
-        Kind::ALL[self.spec.event]
+        Kind::ALL[self.declaration.event]
     }
 
     pub(crate) const fn hosts(&self) -> Targets {
-        Targets(self.spec.hosts)
+        Targets(self.declaration.hosts)
     }
 
     pub(crate) const fn replies(&self) -> bool {
@@ -81,7 +81,7 @@ impl Handler {
 
     /// Whether the action is denied when this handler cannot answer.
     pub(crate) fn is_guard(&self) -> bool {
-        match self.spec.on_error {
+        match self.declaration.on_error {
             Some(policy) => policy == OnError::Deny,
             None => self.event().is_guarded() && self.replies(),
         }
@@ -95,6 +95,6 @@ impl Handler {
 
 impl fmt::Debug for Handler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.spec.fmt(f)
+        self.declaration.fmt(f)
     }
 }

@@ -3,9 +3,9 @@
 //! The expansion mentions the function once, as `returned(function(argument(event)))`. So a wrong
 //! argument and a wrong return type are one error each, and a reply may borrow from the event.
 
-use crate::event::{Event, Unified, for_each_event};
-use crate::host_set::HostSet;
-use crate::hosts::registry::At;
+use crate::event::{Event, EventType, for_each_event};
+use crate::host::registry::At;
+use crate::reply::host_set::HostSet;
 use crate::reply::{Answer, ReplyFor, Rewrite};
 use std::fmt::Display;
 use std::marker::PhantomData;
@@ -140,7 +140,7 @@ pub trait Callable: Sync {
 }
 
 #[expect(private_interfaces, reason = "as on the trait")]
-impl<E: Unified, S> Callable for Typed<E, S> {
+impl<E: EventType, S> Callable for Typed<E, S> {
     fn call(&self, event: &Event) -> Result<Answer<Rewrite>, String> {
         self.0(&E::wrap(event.clone())).0
     }

@@ -1,5 +1,7 @@
-//! A reply with its types taken off, and the rules for merging two.
+//! A reply without its event and host types, and the rules for merging two.
 
+use super::Verb;
+use crate::event::Kind;
 use serde_json::Value;
 
 /// What [`ask_or_deny`](super::ReplyFor::ask_or_deny) becomes on a host that accepts a request to
@@ -106,6 +108,21 @@ impl<R: PartialEq> Answer<R> {
 }
 
 impl Answer {
+    /// The safe answer to `event` when a guard could not give its own, and the verb that the host
+    /// must honour for it. `None` if there is nothing to prevent on that event.
+    pub(crate) fn for_failed_guard(event: Kind, cause: &str) -> Option<(Verb, Self)> {
+        match event {
+            Kind::PreToolUse
+            | Kind::PermissionRequest
+            | Kind::UserPromptSubmit
+            | Kind::SubagentStart => {
+                let reason = format!("Denied because a guard gave no answer: {cause}");
+                Some((Verb::Deny, Decision::Deny(reason).into()))
+            }
+            _ => None,
+        }
+    }
+
     /// Adds `other`. If the two cannot both hold, nothing changes and the error says why.
     pub(crate) fn merge(&mut self, other: Self) -> Result<(), &'static str> {
         if matches!((&self.rewrite, &other.rewrite), (Some(ours), Some(theirs)) if ours != theirs) {

@@ -3,7 +3,7 @@
 use super::verb::{self, Supports};
 use super::{Answer, Decision, Rewrite, append};
 use crate::event::Native;
-use crate::host_set::{Covers, HostSet};
+use crate::reply::host_set::{Covers, HostSet};
 use serde_json::Value;
 use std::fmt;
 use std::marker::PhantomData;

@@ -15,10 +15,10 @@
 /// Every host in `Self` honours the verb `V` in a reply to the event `E`.
 ///
 /// Only this crate implements it, from the hosts' capability tables.
-pub trait Supports<E, V>: crate::host_set::HostSet {}
+pub trait Supports<E, V>: crate::reply::host_set::HostSet {}
 
-/// Calls `$then!` with the arguments given and every verb: its type, its method, and the compile
-/// error for the `Hosts` that would ignore it.
+/// Calls the macro `$then!` with the given arguments, followed by the list of verbs. Each has its
+/// type, its method, and the compile error for the `Hosts` that would ignore it.
 macro_rules! for_each_verb {
     ($then:ident $(, $argument:tt)*) => {
         $then! {

@@ -26,13 +26,14 @@
 //! Handlers run inside the test's process, as with [`run`](crate::run()): they have no deadline,
 //! and what they do to files is real.
 
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod played;
 mod recording;
 mod scene;
-mod scratch;
 mod session;
 
+pub(crate) use played::HostRun;
 pub use played::Played;
-pub(crate) use played::Take;
 pub use scene::Scene;
 pub use session::Session;

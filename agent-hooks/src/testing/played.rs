@@ -2,13 +2,13 @@
 
 use crate::event::Host;
 use crate::reply::{Answer, Decision, Verb};
-use crate::run::Output;
+use crate::runtime::Output;
 use std::fmt;
 use std::path::PathBuf;
 
 /// One payload, and the answer to it.
 #[derive(Clone)]
-pub(crate) struct Take {
+pub(crate) struct HostRun {
     /// `None` for a replayed payload that is no host's.
     pub(crate) host: Option<Host>,
     /// Where a replayed payload came from.
@@ -17,14 +17,14 @@ pub(crate) struct Take {
     pub(crate) output: Output,
 }
 
-impl Take {
+impl HostRun {
     fn can_ask(&self) -> bool {
-        let row = self.output.route.and_then(|route| route.row);
-        row.is_some_and(|row| row.honours(Verb::Ask))
+        let spec = self.output.route.and_then(|route| route.spec);
+        spec.is_some_and(|spec| spec.honours(Verb::Ask))
     }
 }
 
-impl fmt::Debug for Take {
+impl fmt::Debug for HostRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHOWN: usize = 4000;
         writeln!(f, "on {}:", self.host.map_or("an unknown host", Host::id))?;
@@ -74,11 +74,11 @@ impl fmt::Debug for Take {
 /// answered with a denial, but it is not the denial that a test is looking for.
 #[derive(Clone, Debug)]
 #[must_use = "nothing is checked until an assertion is called"]
-pub struct Played(Vec<Take>);
+pub struct Played(Vec<HostRun>);
 
 impl Played {
-    pub(super) fn new(takes: Vec<Take>) -> Self {
-        Self(takes)
+    pub(super) fn new(runs: Vec<HostRun>) -> Self {
+        Self(runs)
     }
 
     /// The answers to one host, for where hosts differ.
@@ -88,19 +88,19 @@ impl Played {
     /// If nothing was played on it.
     #[track_caller]
     pub fn on(&self, host: Host) -> Self {
-        let takes: Vec<_> = self
+        let runs: Vec<_> = self
             .0
             .iter()
-            .filter(|take| take.host == Some(host))
+            .filter(|run| run.host == Some(host))
             .cloned()
             .collect();
-        assert!(!takes.is_empty(), "nothing was played on {host}");
-        Self(takes)
+        assert!(!runs.is_empty(), "nothing was played on {host}");
+        Self(runs)
     }
 
     /// What the hook binary would have printed each time, for checks of your own.
     pub fn outputs(&self) -> impl Iterator<Item = &Output> {
-        self.0.iter().map(|take| &take.output)
+        self.0.iter().map(|run| &run.output)
     }
 
     /// The action goes ahead unchanged, under the host's own permissions. There may be context or
@@ -140,9 +140,9 @@ impl Played {
     #[track_caller]
     pub fn assert_asked_or_denied(&self, reason: &str) -> &Self {
         let expected = format!("an ask with {reason:?}, or a denial if the host cannot ask");
-        self.expect(&expected, |answer, take| match &answer.decision {
+        self.expect(&expected, |answer, run| match &answer.decision {
             Decision::Ask(given) => given.contains(reason),
-            Decision::Deny(given) => given.contains(reason) && !take.can_ask(),
+            Decision::Deny(given) => given.contains(reason) && !run.can_ask(),
             _ => false,
         })
     }
@@ -202,23 +202,23 @@ impl Played {
     /// A handler returned an error or panicked, or the payload could not be read.
     #[track_caller]
     pub fn assert_failed(&self, cause: &str) -> &Self {
-        self.check(&format!("a failure with {cause:?}"), |take| {
-            take.output.failed && take.output.stderr.contains(cause)
+        self.check(&format!("a failure with {cause:?}"), |run| {
+            run.output.failed && run.output.stderr.contains(cause)
         })
     }
 
     #[track_caller]
-    fn expect(&self, expected: &str, holds: impl Fn(&Answer, &Take) -> bool) -> &Self {
-        self.check(&format!("{expected}, but the hook failed"), |take| {
-            !take.output.failed
+    fn expect(&self, expected: &str, holds: impl Fn(&Answer, &HostRun) -> bool) -> &Self {
+        self.check(&format!("{expected}, but the hook failed"), |run| {
+            !run.output.failed
         })
-        .check(expected, |take| holds(&take.output.answer, take))
+        .check(expected, |run| holds(&run.output.answer, run))
     }
 
     #[track_caller]
-    fn check(&self, expected: &str, holds: impl Fn(&Take) -> bool) -> &Self {
-        let wrong = self.0.iter().filter(|take| !holds(take));
-        let report: Vec<_> = wrong.map(|take| format!("{take:?}")).collect();
+    fn check(&self, expected: &str, holds: impl Fn(&HostRun) -> bool) -> &Self {
+        let wrong = self.0.iter().filter(|run| !holds(run));
+        let report: Vec<_> = wrong.map(|run| format!("{run:?}")).collect();
         assert!(
             report.is_empty(),
             "expected {expected}\n\n{}",

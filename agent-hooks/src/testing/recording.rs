@@ -1,12 +1,11 @@
 //! Payloads on disk.
 
-use crate::adapter::Profile;
 use crate::event::Host;
-use crate::files::with_path;
-use crate::hosts::registry;
-use crate::json::Document;
-use crate::order::sort_by;
-use crate::run::resolve;
+use crate::host::Profile;
+use crate::host::registry;
+use crate::runtime::detect;
+use crate::support::fs::with_path;
+use crate::support::json::Document;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,29 +36,29 @@ pub(super) fn load(path: &Path) -> io::Result<Vec<Recorded>> {
             all.push(read(file)?);
         }
     }
-    sort_by(&mut all, |a, b| (a.millis, &a.file) < (b.millis, &b.file));
+    all.sort_by(|a, b| (a.millis, &a.file).cmp(&(b.millis, &b.file)));
     Ok(all)
 }
 
-/// The name of a recording says what the command line did. Of any other file, the payload must.
+/// A recording has its host and event in its name. For any other file they come from the payload.
 fn read(file: PathBuf) -> io::Result<Recorded> {
     let payload = with_path(&file, fs::read(&file))?;
     let name = file.file_name().and_then(|name| parse_name(name.to_str()?));
     let document = Document::parse(payload.clone()).ok().map(Arc::new);
     let json = document.as_ref().map(Document::root);
-    let detected = || Some(resolve::host(None, json?)?.0);
+    let detected = || Some(detect::host(None, json?)?.0);
     let profile = name.map(|(profile, ..)| profile).or_else(detected);
-    let row = profile.and_then(|profile| {
+    let spec = profile.and_then(|profile| {
         let flag = name.map(|(_, event, _)| event);
-        let stated = json.and_then(|json| resolve::event_name(profile, json, flag));
-        resolve::row(profile, stated.as_deref().or(flag)?)
+        let stated = json.and_then(|json| detect::event_name(profile, json, flag));
+        detect::event(profile, stated.as_deref().or(flag)?)
     });
-    let facts = || Some(profile?.wire.decode(row?, json?));
+    let decoded = || Some(profile?.protocol.decode(spec?, json?));
     Ok(Recorded {
         host: profile.map(|profile| profile.host),
-        event: row.map(|row| row.name),
+        event: spec.map(|spec| spec.name),
         millis: name.map(|(.., millis)| millis),
-        folder: facts().and_then(|facts| facts.roots.into_iter().next().or(facts.cwd)),
+        folder: decoded().and_then(|decoded| decoded.roots.into_iter().next().or(decoded.cwd)),
         payload,
         file,
     })

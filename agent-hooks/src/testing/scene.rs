@@ -1,8 +1,8 @@
 //! What a test has the agent or the user do.
 
 use super::{Played, Session};
-use crate::adapter::{Action, Moment};
 use crate::handler::Hooks;
+use crate::host::{Action, Moment};
 use serde_json::Value;
 
 /// One moment of a session, in terms that hold for every host.

@@ -1,17 +1,17 @@
 //! Takes scenes and recordings through the pipeline.
 
-use super::scratch::Scratch;
-use super::{Played, Scene, Take, recording};
-use crate::adapter::{Moment, Sample, Setting};
-use crate::clock::timestamp;
+use super::{HostRun, Played, Scene, recording};
 use crate::event::Host;
-use crate::files::with_path;
 use crate::handler::Hooks;
-use crate::run::{Options, run};
+use crate::host::{Moment, Sample, SampleContext};
+use crate::runtime::{Options, run};
+use crate::support::fs::{temporary, with_path};
+use crate::support::text::{digest, timestamp};
 use crate::toolkit;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{fs, io, path};
+use tempfile::TempDir;
 
 /// One session on each host, with a state folder of its own that is deleted on drop.
 ///
@@ -36,7 +36,7 @@ use std::{fs, io, path};
 #[must_use]
 pub struct Session {
     hooks: Hooks,
-    scratch: Scratch,
+    scratch: TempDir,
     project: Option<PathBuf>,
     host: Option<Host>,
     turn: AtomicU32,
@@ -108,8 +108,8 @@ impl Session {
     }
 
     pub(crate) fn try_new(hooks: &Hooks) -> io::Result<Self> {
-        let scratch = Scratch::new()?;
-        fs::create_dir(scratch.path.join("project"))?;
+        let scratch = temporary(0o700).tempdir()?;
+        fs::create_dir(scratch.path().join("project"))?;
         Ok(Self {
             hooks: *hooks,
             scratch,
@@ -119,8 +119,8 @@ impl Session {
         })
     }
 
-    /// One take for each host that has the scene. None at all is an error.
-    pub(crate) fn try_play(&self, Scene(moment): &Scene) -> io::Result<Vec<Take>> {
+    /// One run for each host that has the scene. None at all is an error.
+    pub(crate) fn try_play(&self, Scene(moment): &Scene) -> io::Result<Vec<HostRun>> {
         // A stop that is no retry ends a turn of its own, whether or not its prompt was played.
         let is_new = matches!(
             moment,
@@ -131,50 +131,50 @@ impl Session {
                 }
         );
         let turn = self.turn.fetch_add(is_new.into(), Ordering::Relaxed) + u32::from(is_new);
-        let empty = self.scratch.path.join("project");
-        let id = &self.scratch.id;
-        let setting = Setting {
+        let empty = self.scratch.path().join("project");
+        let id = digest(&[self.scratch.path().as_os_str().as_encoded_bytes()]);
+        let context = SampleContext {
             project: &path::absolute(self.project.as_ref().unwrap_or(&empty))?,
-            home: &self.scratch.path.join("home"),
+            home: &self.scratch.path().join("home"),
             session: &format!("{}-0000-4000-8000-{}", &id[..8], &id[20..]),
             turn: &format!("00000000-0000-4000-8000-{turn:012}"),
             timestamp: &timestamp(),
         };
-        let mut takes = Vec::new();
+        let mut runs = Vec::new();
         for profile in self
             .hooks
             .targets
             .iter()
             .filter(|profile| self.has(profile.host))
         {
-            if let Some(sample) = profile.wire.sample(moment, setting) {
+            if let Some(sample) = profile.protocol.sample(moment, context) {
                 write_transcript(&sample)?;
                 let payload = sample.payload.to_string().into_bytes();
-                takes.push(self.take(Some(profile.host), Some(sample.event), payload));
+                runs.push(self.run_on(Some(profile.host), Some(sample.event), payload));
             }
         }
-        self.at_least_one(takes, &format!("no host has the scene {moment:?}"))
+        self.at_least_one(runs, &format!("no host has the scene {moment:?}"))
     }
 
-    /// One take for each payload. None at all is an error.
-    pub(crate) fn try_replay(&self, path: &Path) -> io::Result<Vec<Take>> {
+    /// One run for each payload. None at all is an error.
+    pub(crate) fn try_replay(&self, path: &Path) -> io::Result<Vec<HostRun>> {
         let mut recorded = recording::load(path)?;
         recorded.retain(|one| one.host.is_none_or(|host| self.has(host)));
         if let Some(project) = &self.project {
             recording::relocate(&mut recorded, &path::absolute(project)?);
         }
-        let takes = recorded.into_iter().map(|one| Take {
+        let runs = recorded.into_iter().map(|one| HostRun {
             file: Some(one.file),
-            ..self.take(one.host.or(self.host), one.event, one.payload)
+            ..self.run_on(one.host.or(self.host), one.event, one.payload)
         });
         self.at_least_one(
-            takes.collect(),
+            runs.collect(),
             &format!("{} has no payload to play", path.display()),
         )
     }
 
     fn state_dir(&self) -> PathBuf {
-        self.scratch.path.join("state")
+        self.scratch.path().join("state")
     }
 
     fn has(&self, host: Host) -> bool {
@@ -182,7 +182,7 @@ impl Session {
     }
 
     /// The command line is the one that `install` writes.
-    fn take(&self, host: Option<Host>, event: Option<&str>, payload: Vec<u8>) -> Take {
+    fn run_on(&self, host: Option<Host>, event: Option<&str>, payload: Vec<u8>) -> HostRun {
         let flags = [
             host.map(|host| ["--host", host.id()]),
             event.map(|event| ["--event", event]),
@@ -191,7 +191,7 @@ impl Session {
             .args(flags.into_iter().flatten().flatten())
             .stdin(payload.clone())
             .state_dir(self.state_dir());
-        Take {
+        HostRun {
             host,
             file: None,
             payload,
@@ -199,9 +199,9 @@ impl Session {
         }
     }
 
-    fn at_least_one(&self, takes: Vec<Take>, problem: &str) -> io::Result<Vec<Take>> {
-        if !takes.is_empty() {
-            return Ok(takes);
+    fn at_least_one(&self, runs: Vec<HostRun>, problem: &str) -> io::Result<Vec<HostRun>> {
+        if !runs.is_empty() {
+            return Ok(runs);
         }
         let only = self
             .host

@@ -5,7 +5,7 @@
 use super::{Captured, Process};
 use crate::event::Event;
 use crate::event::project::git_top;
-use crate::files::with_path;
+use crate::support::fs::with_path;
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
@@ -108,7 +108,7 @@ impl Git {
         ];
         let status = self.command(args).run()?;
         let paths = records(&status)?.filter_map(|entry| entry.get("XY ".len()..));
-        let paths: BTreeSet<_> = crate::order::gather(paths);
+        let paths: BTreeSet<_> = paths.collect();
         Ok(paths.into_iter().map(text).collect())
     }
 
@@ -194,7 +194,7 @@ impl Git {
             #[cfg(not(unix))]
             let file = self.root.join(text(name));
             match read_lines(&file, &mut visit) {
-                // The agent is at work too.
+                // The agent may have deleted it since git listed it.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 result => with_path(&file, result)?,
             }

@@ -1,9 +1,9 @@
 //! Logs in JSON Lines.
 
-use crate::clock::timestamp;
 use crate::event::Event;
-use crate::files::with_path;
-use crate::platform::{create_private_dir, read_at};
+use crate::support::fs::with_path;
+use crate::support::platform::{create_private_dir, read_at};
+use crate::support::text::timestamp;
 use serde::Serialize;
 use serde_json::Value;
 use std::fs::OpenOptions;

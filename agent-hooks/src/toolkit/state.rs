@@ -1,9 +1,9 @@
 //! Values that last for a session.
 
 use crate::event::Event;
-use crate::files::{replace, with_path};
-use crate::platform::create_private_dir;
-use crate::words::digest;
+use crate::support::fs::{replace, with_path};
+use crate::support::platform::create_private_dir;
+use crate::support::text::digest;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};

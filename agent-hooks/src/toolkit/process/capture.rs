@@ -1,6 +1,6 @@
 //! What a program prints.
 
-use crate::platform;
+use crate::support::platform;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::time::Duration;
 

@@ -8,8 +8,8 @@ pub use capture::{Captured, tail};
 pub use error::{ProcessError, ProcessErrorKind};
 
 use crate::event::Event;
-use crate::files::with_path;
-use crate::platform::{self, Tree};
+use crate::support::fs::with_path;
+use crate::support::platform::{self, Tree};
 use capture::Pipes;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Seek, Write};

@@ -1,0 +1,161 @@
+//! `install`.
+
+use super::args::Flags;
+use super::list;
+use super::plan;
+use super::terminal::{Cell, Tone, say, table, warn};
+use crate::handler::Hooks;
+use crate::host::{Finding, Profile, Scope};
+use crate::install::Result;
+use crate::install::installation::{Installation, inside};
+use crate::install::launcher::build;
+use crate::install::plan::Plan;
+use crate::install::{clash, diagnosis};
+use crate::runtime::installed::FOLDER;
+use std::process::{Command, ExitCode};
+
+pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    if hooks.select(|_| true).is_empty() {
+        return Err(
+            "there are no handlers to install; add a `#[hook]` function, \
+                    or list its library in `hooks_main!(include = [..])`"
+                .to_owned(),
+        );
+    }
+    let installation = flags.installation(hooks)?;
+    let is_home = inside(&installation.roots.project, &installation.roots.home)
+        .is_some_and(|rest| rest == ".");
+    if installation.scope == Scope::Project && is_home {
+        return Err(
+            "the project here is your home folder, whose configs are for every \
+                    project; pass `--global`, or run `git init` in the project"
+                .to_owned(),
+        );
+    }
+    if let Some(Finding { problem, fix }) = clash::find(&installation) {
+        return Err(format!("{problem}; {fix}"));
+    }
+    let mut plan = Plan::new(&installation)?;
+    flags
+        .chosen()
+        .try_for_each(|profile| plan.wire(profile))
+        .map_err(|cause| format!("{cause}\nNothing was changed."))?;
+    plan.launchers(true)?;
+    if flags.has("check") {
+        return check(&installation, &plan);
+    }
+    if flags.has("dry-run") {
+        return Ok(plan::preview(&plan));
+    }
+    if !flags.has("no-build") {
+        warn(build::build(&installation)?.as_slice());
+        // The sources may have changed since this program was built, so the new one takes over.
+        let status = Command::new(installation.dir.binary())
+            .arg("install")
+            .args(&flags.as_given)
+            .arg("--no-build")
+            .status();
+        let status = status.map_err(|error| format!("the new build cannot be run: {error}"))?;
+        return Ok(if status.success() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        });
+    }
+
+    let targeted: Vec<_> = flags.targeted(hooks);
+    let rows: Vec<_> = targeted
+        .iter()
+        .map(|profile| summary(&installation, &plan, profile))
+        .collect();
+    let Plan {
+        changes,
+        mut warnings,
+        ..
+    } = plan;
+    changes.apply()?;
+    say!("{}", Tone::Strong.paint("Handlers"));
+    list::print(hooks, flags);
+    say!(
+        "\n{} in {}",
+        Tone::Strong.paint("Configs"),
+        installation.dir.root.display()
+    );
+    table(&rows);
+    print_steps(installation.scope, &targeted);
+    warnings.extend(
+        targeted
+            .iter()
+            .flat_map(|profile| diagnosis::cautions(&installation, profile)),
+    );
+    if installation.scope == Scope::Project {
+        warnings.extend(diagnosis::for_clones(&installation, &targeted));
+    }
+    warn(&warnings);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn print_steps(scope: Scope, targeted: &[&Profile]) {
+    let step = |profile: &&Profile| {
+        let step = match scope {
+            Scope::Project => profile.layout.project_step,
+            Scope::User => profile.layout.user_step?,
+        };
+        Some([profile.host.name().into(), step.into()])
+    };
+    let mut steps: Vec<[Cell; 2]> = targeted.iter().filter_map(step).collect();
+    if scope == Scope::Project {
+        steps.push([
+            "git".into(),
+            format!("commit {FOLDER}/, the configs and the crate with its Cargo.lock").into(),
+        ]);
+    }
+    if !steps.is_empty() {
+        say!("\n{}", Tone::Strong.paint("What is left to do"));
+        table(&steps);
+    }
+}
+
+fn summary(
+    installation: &Installation<'_>,
+    plan: &Plan<'_>,
+    profile: &'static Profile,
+) -> [Cell; 4] {
+    let path = installation.config(profile);
+    let state = if plan.changes.is_changed(&path) {
+        Cell("written".to_owned(), Some(Tone::Good))
+    } else {
+        "unchanged".into()
+    };
+    let events: Vec<_> = installation
+        .subscriptions(profile, profile.layout.config)
+        .iter()
+        .map(|subscription| subscription.spec.name)
+        .collect();
+    [
+        profile.host.id().into(),
+        state,
+        installation.show(&path).into(),
+        events.join(", ").into(),
+    ]
+}
+
+fn check(installation: &Installation<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
+    let drifted = plan.changes.names();
+    if drifted.is_empty() {
+        say!("The configs match the handlers.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    plan::print_diff(plan);
+    Err(format!(
+        "drifted from the handlers: {}\nRun {}, and commit the result.",
+        drifted.join(", "),
+        installation.invocation("install")
+    ))
+}
+
+/// `--publish FOLDER`.
+pub(super) fn publish(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    let local = flags.words.first().map_or("", String::as_str);
+    build::publish_to(hooks, local.as_ref()).map(|()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,118 @@
+//! The commands that every hook binary has: their arguments and their output, and nothing else.
+
+mod args;
+mod doctor;
+mod help;
+mod init;
+mod install;
+mod list;
+mod plan;
+mod rule;
+mod status;
+mod terminal;
+mod trial;
+mod uninstall;
+
+pub use init::init_main;
+
+use crate::handler::Hooks;
+use crate::install::Result;
+use args::{Flags, Syntax};
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+struct Subcommand {
+    name: &'static str,
+    syntax: Syntax,
+    action: Action,
+}
+
+type Action = fn(&Hooks, &Flags) -> Result<ExitCode>;
+
+const SUBCOMMANDS: &[Subcommand] = &[
+    Subcommand::new(
+        "install",
+        &[
+            "global",
+            "host",
+            "dry-run",
+            "check",
+            "required",
+            "no-required",
+            "no-build",
+        ],
+        install::run,
+    ),
+    Subcommand::new("uninstall", &["global", "host", "dry-run"], uninstall::run).with_words(),
+    Subcommand::new("status", &["global", "host", "json"], status::run),
+    Subcommand::new("doctor", &["global", "host"], doctor::run),
+    Subcommand::new("list", &["host", "json"], list::run),
+    Subcommand::new("try", &["host"], trial::run).with_words(),
+    Subcommand::new("rule", &["global", "host", "dry-run", "force"], rule::run).with_words(),
+    // The launchers use this to have a new build put itself in place.
+    Subcommand::new("--publish", &[], install::publish).with_words(),
+    Subcommand::new("help", &[], |hooks, _| Ok(help::help(hooks))).with_words(),
+    Subcommand::new("--version", &[], |hooks, _| Ok(help::version(hooks))),
+];
+
+/// Runs the command that the first of `words` names. `None` if it names none.
+pub(crate) fn run(hooks: &Hooks, words: &[OsString]) -> Option<ExitCode> {
+    let (first, rest) = words.split_first()?;
+    let name = match first.to_str()? {
+        "--help" | "-h" => "help",
+        "-V" => "--version",
+        name => name,
+    };
+    let command = SUBCOMMANDS.iter().find(|command| command.name == name)?;
+    Some(terminal::finish(command.run(hooks, rest)))
+}
+
+/// For a person who started the binary with `words` that name no command.
+pub(crate) fn explain(hooks: &Hooks, words: &[OsString]) -> ExitCode {
+    match words.first() {
+        Some(word) if !word.as_encoded_bytes().starts_with(b"-") => terminal::finish(Err(format!(
+            "there is no command `{}`; see `{} --help`",
+            word.display(),
+            hooks.name
+        ))),
+        _ => help::help(hooks),
+    }
+}
+
+impl Subcommand {
+    const fn new(name: &'static str, flags: &'static [&'static str], action: Action) -> Self {
+        let syntax = Syntax {
+            flags,
+            takes_words: false,
+        };
+        Self {
+            name,
+            syntax,
+            action,
+        }
+    }
+
+    const fn with_words(mut self) -> Self {
+        self.syntax.takes_words = true;
+        self
+    }
+
+    fn run(&self, hooks: &Hooks, words: &[OsString]) -> Result<ExitCode> {
+        let parsed = Flags::parse(self.syntax, words)
+            .map_err(|error| format!("{error}; see `{} --help`", hooks.name))?;
+        let Some(flags) = parsed else {
+            return Ok(help::help(hooks));
+        };
+        let mut hosts = flags.hosts.iter();
+        match hosts.find(|profile| !hooks.targets.contains(profile)) {
+            // A host that is no longer a target may still have entries to remove.
+            Some(profile) if self.name != "uninstall" => Err(format!(
+                "{} is not a target; `{}` targets {}",
+                profile.host,
+                hooks.name,
+                hooks.targets.ids()
+            )),
+            _ => (self.action)(hooks, &flags),
+        }
+    }
+}

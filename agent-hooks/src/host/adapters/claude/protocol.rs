@@ -1,0 +1,88 @@
+use super::Adapter;
+use crate::event::{Decoded, DecodedCall, Kind, Tool, TranscriptReaders};
+use crate::host::Marker::{Hint, Proof};
+use crate::host::dialect::claude;
+use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::reply::{Answer, Decision};
+use crate::support::json::Json;
+
+impl Protocol for Adapter {
+    fn score(&self, payload: Json<'_>) -> Score {
+        let is_plain_dialect =
+            claude::event_starts(payload, char::is_uppercase) && !claude::has_later_fields(payload);
+        let session_file = payload.string("session_id").map(|id| id + ".jsonl");
+        let own_transcript = matches!(
+            &claude::transcript_parts(payload)[..],
+            [file, _, folder] if folder == "projects" && Some(file) == session_file.as_ref()
+        );
+        let has_object = |key| payload.get(key).is_some_and(Json::is_object);
+        Score::of(&[
+            Hint(is_plain_dialect, 3),
+            Hint(has_object("tool_input"), 2),
+            Hint(payload.has_string("transcript_path"), 2),
+            Proof(own_transcript, 30),
+            Proof(payload.has_string("prompt_id"), 30),
+            Proof(has_object("context_window"), 30),
+        ])
+    }
+
+    fn event_name(&self, payload: Json<'_>) -> Option<String> {
+        claude::event_name(payload)
+    }
+
+    fn decode(&self, spec: &EventSpec, payload: Json<'_>) -> Decoded {
+        let is_compaction = spec.kind == Kind::SubagentStop
+            && payload.has_string("agent_type")
+            && payload.string("agent_type").is_none();
+        Decoded {
+            look_alike: is_compaction.then_some("a compaction is not a subagent"),
+            transcript: TranscriptReaders {
+                message: Some(|record| {
+                    claude::message_text(record)
+                        .filter(|_| record.string("type").as_deref() == Some("assistant"))
+                }),
+                model: Some(|record| record.get("message")?.string("model")),
+                version: Some(|record| record.string("version")),
+                ..TranscriptReaders::default()
+            },
+            call: spec.kind.has_tool().then(|| call(payload)),
+            ..claude::common_fields(spec, payload)
+        }
+    }
+
+    /// Deny JSON, exit 2 and the reason on stderr together still block if stdout is spoiled.
+    fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
+        Encoded {
+            stdout: claude::nested_reply(spec, answer),
+            exit_2: matches!(answer.decision, Decision::Deny(_)),
+        }
+    }
+
+    fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {
+        super::sample::write(moment, context)
+    }
+}
+
+fn call(payload: Json<'_>) -> DecodedCall {
+    let mut call = claude::call(payload);
+    let response = payload.get("tool_response");
+    call.output =
+        response.map(|response| response.text("stdout").unwrap_or_else(|| response.keep()));
+    call.error = payload.text("error");
+    match call.name.as_str() {
+        // `Monitor` runs a command too, but announces it again as `Bash`.
+        "Bash" => call.shell(Some(false)),
+        "PowerShell" => call.shell(Some(true)),
+        "Write" => call.writes("file_path", "content"),
+        "Edit" => call.replaces("file_path", "old_string", "new_string"),
+        "MultiEdit" => call.replaces_many(),
+        "NotebookEdit" => call.replaces("notebook_path", "old_source", "new_source"),
+        "Read" => call.reads(Tool::Read, "file_path"),
+        "Grep" => call.reads(Tool::Grep, "path"),
+        "Glob" => call.reads(Tool::Glob, "path"),
+        "WebFetch" => call.of(Tool::WebFetch),
+        "WebSearch" => call.of(Tool::WebSearch),
+        "Agent" | "Task" => call.of(Tool::Agent),
+        _ => call.of_mcp_if_named("mcp__", "__"),
+    }
+}

@@ -1,0 +1,114 @@
+use super::{Adapter, NOTIFY, trust};
+use crate::host::{
+    Config, ConfigEntry, ConfigFile, EntryShell, EntrySpec, EntryTimeout, EventSpec, Finding,
+    Format, JsonFormat, Layout, Nesting, Roots, RuleLocation, Scope, Setup,
+};
+use crate::support::json::{Node, Object};
+use std::time::Duration;
+
+static CONFIG: ConfigFile = ConfigFile {
+    in_project: Some(".codex/hooks.json"),
+    in_user_dir: "hooks.json",
+    format: Format::Json(JsonFormat {
+        nesting: Nesting::Groups,
+        version: None,
+        command_keys: &["command"],
+    }),
+    setup: &Adapter,
+};
+
+pub(super) const LAYOUT: Layout = Layout {
+    config: &CONFIG,
+    user_dir: (".codex", Some("CODEX_HOME")),
+    shell: EntryShell::Posix("bash"),
+    // Hooks start where the agent was started, and no variable names the project.
+    root_in_sh: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+    root_in_powershell: Some("@(git rev-parse --show-toplevel 2>$null; $PWD.Path)[0]"),
+    // A changed entry is skipped until the user reviews it, so nothing in one follows the handlers.
+    timeout: EntryTimeout::Fixed(Duration::from_mins(15)),
+    project_rules: RuleLocation::SharedFile("AGENTS.md"),
+    user_rules: Some(RuleLocation::SharedFile("AGENTS.md")),
+    project_step: "trust the project and review the hooks in `/hooks`, or it skips them silently",
+    user_step: Some("review the hooks in `/hooks`, or it skips them silently"),
+};
+
+impl Setup for Adapter {
+    fn entry(&self, entry: &EntrySpec<'_>) -> Node {
+        Object::new()
+            .with("type", "command")
+            .with("command", entry.command)
+            .maybe("commandWindows", entry.powershell)
+            .with("timeout", entry.timeout.as_secs())
+            .maybe("onFailure", entry.fails_closed.then_some("block"))
+            .into()
+    }
+
+    /// This follows the event and not the handlers, because a changed entry needs a new review.
+    fn fails_closed(&self, spec: &EventSpec, _: bool) -> bool {
+        spec.kind.is_guarded()
+    }
+
+    fn rejects(&self, config: &Config) -> Option<Finding> {
+        let mut keys = config
+            .json
+            .value
+            .as_object()
+            .into_iter()
+            .flat_map(serde_json::Map::keys);
+        match keys.find(|key| !matches!(key.as_str(), "hooks" | "description")) {
+            Some(key) => Some(Finding::new(
+                format!("it has the key `{key}`, as in another host's schema"),
+                "keep only `hooks` and `description` at the top",
+            )),
+            None => config
+                .no_comments()
+                .or_else(|| config.no_bom())
+                .or_else(|| config.bad_entry(fault)),
+        }
+    }
+
+    fn obstacles(&self, roots: &Roots, config: &Config, ours: &[&ConfigEntry]) -> Vec<Finding> {
+        let settings = LAYOUT.base(roots, Scope::User).join(SETTINGS.in_user_dir);
+        trust::obstacles(&settings, &roots.project, &config.path, ours)
+    }
+
+    /// The review of an entry is recorded by its place in the file.
+    fn effect_of_moving(&self) -> Option<&'static str> {
+        Some("will skip them until you review them again")
+    }
+}
+
+/// The user's `config.toml`, which has the older `notify` hook.
+pub(super) static SETTINGS: ConfigFile = ConfigFile {
+    in_project: None,
+    in_user_dir: "config.toml",
+    format: Format::TomlProgram { key: NOTIFY },
+    setup: &Notify,
+};
+
+struct Notify;
+
+impl Setup for Notify {
+    fn entry(&self, entry: &EntrySpec<'_>) -> Node {
+        entry.program.into()
+    }
+}
+
+fn fault(entry: &ConfigEntry) -> Option<&'static str> {
+    let entry = &entry.fields;
+    if entry
+        .get("timeout")
+        .is_some_and(|timeout| !timeout.is_u64() && !timeout.is_null())
+    {
+        Some("has a `timeout` that is not a whole number")
+    } else if entry["type"] == "http" {
+        Some("has the type `http`")
+    } else if entry
+        .get("onFailure")
+        .is_some_and(|policy| policy != "block" && policy != "continue")
+    {
+        Some("has an `onFailure` other than `block` or `continue`")
+    } else {
+        None
+    }
+}

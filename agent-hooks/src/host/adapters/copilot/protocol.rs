@@ -1,0 +1,242 @@
+use super::{Adapter, EVENTS};
+use crate::event::{Decoded, DecodedCall, Edit, EditKind, Kind, McpName, Tool, TranscriptReaders};
+use crate::host::Marker::Proof;
+use crate::host::dialect::claude;
+use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::reply::Answer;
+use crate::support::json::{Json, Lazy, Object};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+/// The fields that tell camel-case payloads apart, most telling first.
+const SHAPES: &[(&[&str], &str)] = &[
+    (&["serverName", "toolName"], "preMcpToolCall"),
+    (&["toolName", "toolResult"], "PostToolUse"),
+    (&["toolName", "error"], "PostToolUseFailure"),
+    (&["toolName", "toolInput"], "PermissionRequest"),
+    (&["toolName"], "PreToolUse"),
+    (&["transformedPrompt"], "userPromptTransformed"),
+    (&["prompt"], "UserPromptSubmit"),
+    (&["stopReason", "agentName"], "SubagentStop"),
+    (&["stopReason"], "Stop"),
+    (&["agentName"], "SubagentStart"),
+    (&["notification_type"], "Notification"),
+    (&["trigger"], "PreCompact"),
+    (&["source"], "SessionStart"),
+    (&["reason"], "SessionEnd"),
+    (&["error"], "ErrorOccurred"),
+];
+
+impl Protocol for Adapter {
+    fn score(&self, payload: Json<'_>) -> Score {
+        let is_camel_case =
+            payload.has_string("sessionId") && payload.number("timestamp").is_some();
+        let is_pascal_case = payload.has_string("timestamp")
+            && payload.has_string("hook_event_name")
+            && payload
+                .get("transcript_path")
+                .and_then(Json::as_str)
+                .is_none_or(|path| path.ends_with("events.jsonl"));
+        Score::of(&[Proof(is_camel_case, 30), Proof(is_pascal_case, 20)])
+    }
+
+    fn event_name(&self, payload: Json<'_>) -> Option<String> {
+        claude::event_name(payload).or_else(|| payload.string("hookName"))
+    }
+
+    fn guess_event(&self, payload: Json<'_>) -> Option<&'static str> {
+        let fits = |keys: &[&str]| keys.iter().all(|key| payload.get(key).is_some());
+        SHAPES
+            .iter()
+            .find(|(keys, _)| fits(keys))
+            .map(|(_, name)| *name)
+    }
+
+    fn canonical<'a>(&self, name: &'a str) -> &'a str {
+        match name {
+            "userPromptSubmitted" => "UserPromptSubmit",
+            "agentStop" => "Stop",
+            _ => EVENTS
+                .iter()
+                .map(|spec| spec.name)
+                .find(|known| known.eq_ignore_ascii_case(name))
+                .unwrap_or(name),
+        }
+    }
+
+    fn decode(&self, spec: &EventSpec, payload: Json<'_>) -> Decoded {
+        let shared = claude::common_fields(spec, payload);
+        let parent = payload
+            .string("parent_agent_id")
+            .or_else(|| payload.string("parentAgentId"));
+        let agent_id = shared.agent_id.or_else(|| payload.string("agentId"));
+        let session_id = shared.session_id.or_else(|| payload.string("sessionId"));
+        let for_main_agent = matches!(spec.kind, Kind::Stop | Kind::UserPromptSubmit);
+        Decoded {
+            look_alike: (for_main_agent && parent.is_some()).then_some("it is a subagent's"),
+            // Inside a subagent the host gives the subagent's id for the session.
+            session_id: parent.filter(|_| session_id == agent_id).or(session_id),
+            transcript_path: shared
+                .transcript_path
+                .or_else(|| payload.string("transcriptPath")),
+            transcript: TranscriptReaders {
+                message: Some(assistant_message),
+                model: Some(|record| record.get("data")?.string("model")),
+                version: Some(|record| record.get("data")?.string("copilotVersion")),
+                // The turn's records reach the disk some 50 ms after the hook has started.
+                catches_up: time_of(payload)
+                    .filter(|_| spec.kind == Kind::Stop)
+                    .map(|time| (time_of as _, time)),
+            },
+            agent_id,
+            agent_type: shared.agent_type.or_else(|| payload.string("agentType")),
+            last_message: shared.last_message.or_else(|| payload.text("response")),
+            call: spec.kind.has_tool().then(|| call(payload)),
+            ..shared
+        }
+    }
+
+    /// Always exit 0: on exit 2 the reason can be lost, and a stop or a prompt is not blocked.
+    fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
+        let reply = match spec.kind {
+            Kind::PreToolUse => claude::permission_decision(&answer.decision),
+            Kind::PermissionRequest => claude::behavior(&answer.decision),
+            _ => claude::decision("block", &answer.decision),
+        };
+        let reply = reply
+            .maybe("modifiedArgs", answer.rewrite.clone())
+            .maybe("additionalContext", answer.context.as_deref());
+        let progress = answer
+            .message
+            .as_deref()
+            .and_then(|message| self.notice(message));
+        (progress.unwrap_or_default() + &reply.line_or_nothing()).into()
+    }
+
+    /// The only way to the user is a line of its own before the reply.
+    fn notice(&self, text: &str) -> Option<String> {
+        Some(
+            Object::new()
+                .with("type", "progress")
+                .with("message", text)
+                .line(),
+        )
+    }
+
+    fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {
+        super::sample::write(moment, context)
+    }
+}
+
+/// The time of a payload or of a transcript's record. The camel-case dialect counts milliseconds.
+fn time_of(record: Json<'_>) -> Option<SystemTime> {
+    let time = record.get("timestamp")?;
+    match time.as_str() {
+        Some(text) => humantime::parse_rfc3339(&text).ok(),
+        None => UNIX_EPOCH.checked_add(Duration::from_millis(time.to_value().as_u64()?)),
+    }
+}
+
+fn assistant_message(record: Json<'_>) -> Option<String> {
+    (record.string("type")? == "assistant.message")
+        .then(|| record.get("data")?.string("content"))?
+}
+
+fn call(payload: Json<'_>) -> DecodedCall {
+    let name = payload
+        .string("tool_name")
+        .or_else(|| payload.string("toolName"));
+    let mut call = classify(DecodedCall::new(
+        name,
+        payload.any(&["tool_input", "toolArgs", "toolInput"]),
+    ));
+    let result = payload.any(&["tool_result", "toolResult"]);
+    call.output = result.map(|result| {
+        result
+            .any(&["text_result_for_llm", "textResultForLlm"])
+            .unwrap_or(result)
+            .keep()
+    });
+    let failed = |output: &Lazy| call.tool == Tool::Bash && exited_badly(output.text());
+    call.error = payload
+        .get("error")
+        .map(Json::keep)
+        .or_else(|| call.output.clone().filter(failed));
+    call
+}
+
+/// A shell result ends like `<shellId: 1 completed with exit code 3>`.
+fn exited_badly(result: &str) -> bool {
+    let code = result
+        .trim_end()
+        .strip_suffix('>')
+        .and_then(|rest| rest.rsplit_once(" with exit code "));
+    code.and_then(|(_, code)| code.parse::<i64>().ok())
+        .is_some_and(|code| code != 0)
+}
+
+fn classify(call: DecodedCall) -> DecodedCall {
+    let bare_text = call.input.clone().filter(|input| input.json().is_string());
+    let known_as = |call: DecodedCall, aliases| DecodedCall { aliases, ..call };
+    match call.name.as_str() {
+        "Bash" => known_as(call.shell(None), &["bash"]),
+        "bash" => known_as(call.shell(Some(false)), &["Bash"]),
+        "powershell" => call.shell(Some(true)),
+        "Edit" | "edit" if bare_text.is_some() => {
+            known_as(call.patches(bare_text), &["apply_patch"])
+        }
+        "apply_patch" => {
+            let patch = bare_text
+                .or_else(|| call.text("input"))
+                .or_else(|| call.text("patch"));
+            known_as(call.patches(patch), &["Edit"])
+        }
+        "Edit" | "edit" if call.text("diff").is_some() => known_as(diff(call), &["Edit", "edit"]),
+        "Edit" | "edit" => known_as(
+            call.replaces("path", "old_str", "new_str"),
+            &["Edit", "edit"],
+        ),
+        "Write" | "create" => known_as(call.writes("path", "file_text"), &["Write", "create"]),
+        "Read" | "view" => known_as(call.reads(Tool::Read, "path"), &["Read", "view"]),
+        "Grep" | "grep" | "rg" => {
+            known_as(call.reads(Tool::Grep, "paths"), &["Grep", "grep", "rg"])
+        }
+        "Glob" | "glob" => known_as(call.reads(Tool::Glob, "paths"), &["Glob", "glob"]),
+        "WebFetch" | "web_fetch" => known_as(call.of(Tool::WebFetch), &["WebFetch", "web_fetch"]),
+        "WebSearch" | "web_search" => {
+            known_as(call.of(Tool::WebSearch), &["WebSearch", "web_search"])
+        }
+        "Agent" | "task" => known_as(call.of(Tool::Agent), &["Agent", "task"]),
+        // Built-in names have neither separator. A permission request uses the slash.
+        name => {
+            let mcp = McpName::splits(name, if name.contains('/') { "/" } else { "-" });
+            if mcp.is_empty() {
+                call
+            } else {
+                call.of_mcp(mcp)
+            }
+        }
+    }
+}
+
+/// A permission request describes any change to a file as a git diff.
+fn diff(call: DecodedCall) -> DecodedCall {
+    let diff = call.string("diff").unwrap_or_default();
+    let (head, body) = diff.split_once("\n@@").unwrap_or((&diff, ""));
+    let kind = if head.contains("\ncreate file mode") {
+        EditKind::Write
+    } else if head.contains("\ndeleted file mode") {
+        EditKind::Delete
+    } else {
+        EditKind::Modify
+    };
+    let lines = |sign| {
+        body.lines()
+            .filter_map(|line| line.strip_prefix(sign))
+            .flat_map(|line| [line, "\n"])
+            .collect::<String>()
+    };
+    let edit = call
+        .string("file_path")
+        .map(|path| Edit::new(kind, path, lines('+'), lines('-')));
+    call.edits(edit)
+}

@@ -1,0 +1,3 @@
+//! Wire formats that several hosts share. An adapter chooses the parts that its host follows.
+
+pub(super) mod claude;

@@ -1,0 +1,202 @@
+//! A host's configuration: where it is, what an entry looks like, and what stops hooks running.
+
+use super::{Config, ConfigEntry, EventSpec, Format};
+use crate::support::json::Node;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Whose config: a project's, or the user's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Project,
+    User,
+}
+
+/// The folder at the top of each scope.
+#[derive(Clone, Debug)]
+pub(crate) struct Roots {
+    pub(crate) project: PathBuf,
+    pub(crate) home: PathBuf,
+}
+
+impl Roots {
+    pub(crate) fn root(&self, scope: Scope) -> &Path {
+        match scope {
+            Scope::Project => &self.project,
+            Scope::User => &self.home,
+        }
+    }
+}
+
+/// Where a host keeps its configs and rules, and how it starts a hook.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    /// The main config, which has the entries of all ordinary events.
+    pub(crate) config: &'static ConfigFile,
+    /// The host's folder in the user's home, and the variable that moves it.
+    pub(crate) user_dir: (&'static str, Option<&'static str>),
+    pub(crate) shell: EntryShell,
+    /// The project's root as `sh` text, for use inside double quotes.
+    pub(crate) root_in_sh: &'static str,
+    /// The same as a PowerShell expression, if an entry can have a command for Windows.
+    pub(crate) root_in_powershell: Option<&'static str>,
+    pub(crate) timeout: EntryTimeout,
+    pub(crate) project_rules: RuleLocation,
+    /// From the user's folder.
+    pub(crate) user_rules: Option<RuleLocation>,
+    /// What the user must do before a project's new entries run.
+    pub(crate) project_step: &'static str,
+    /// The same for entries in their own config.
+    pub(crate) user_step: Option<&'static str>,
+}
+
+impl Layout {
+    /// The folder from which the paths of `scope` start.
+    pub(crate) fn base(&self, roots: &Roots, scope: Scope) -> PathBuf {
+        let (folder, variable) = self.user_dir;
+        match (scope, variable.and_then(std::env::var_os)) {
+            (Scope::Project, _) => roots.project.clone(),
+            (Scope::User, Some(moved)) if !moved.is_empty() => moved.into(),
+            (Scope::User, _) => roots.home.join(folder),
+        }
+    }
+
+    /// Where `config` is. `None` if the host does not read it in `scope`.
+    pub(crate) fn path(&self, config: &ConfigFile, roots: &Roots, scope: Scope) -> Option<PathBuf> {
+        let name = match scope {
+            Scope::Project => config.in_project?,
+            Scope::User => config.in_user_dir,
+        };
+        Some(self.base(roots, scope).join(name))
+    }
+
+    /// Every file of `scope` from which the host loads hooks in the format of `config`.
+    pub(crate) fn loaded(&self, config: &ConfigFile, roots: &Roots, scope: Scope) -> Vec<PathBuf> {
+        let mut paths = config.setup.other_files(roots, scope);
+        paths.extend(self.path(config, roots, scope));
+        paths
+    }
+}
+
+/// A file that `install` edits.
+pub(crate) struct ConfigFile {
+    /// Its path from the project's root. `None` if the host reads only the user's.
+    pub(crate) in_project: Option<&'static str>,
+    /// Its path from the host's folder in the user's home.
+    pub(crate) in_user_dir: &'static str,
+    pub(crate) format: Format,
+    pub(crate) setup: &'static dyn Setup,
+}
+
+impl fmt::Debug for ConfigFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.in_user_dir)
+    }
+}
+
+/// What runs an entry's command.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum EntryShell {
+    /// This program, which reads `sh` syntax.
+    Posix(&'static str),
+    /// The user's own shell, which may not read it.
+    Unknown,
+}
+
+/// How the timeout of an entry is chosen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum EntryTimeout {
+    /// It is long enough for the event's handlers, and changes with them.
+    FitsHandlers,
+    /// It is always this, and handlers must fit inside it.
+    Fixed(Duration),
+}
+
+/// Where a host reads instructions for the model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RuleLocation {
+    /// One file for each rule.
+    Folder {
+        path: &'static str,
+        extension: &'static str,
+        front_matter: &'static str,
+    },
+    /// One file for everything.
+    SharedFile(&'static str),
+}
+
+/// What `install` wants one entry to say. Each config takes the parts that it has a key for.
+#[derive(Debug)]
+pub(crate) struct EntrySpec<'a> {
+    pub(crate) event: &'a EventSpec,
+    /// The name of the hook crate.
+    pub(crate) owner: &'a str,
+    /// The `sh` line that starts the launcher.
+    pub(crate) command: &'a str,
+    /// The same for PowerShell.
+    pub(crate) powershell: Option<&'a str>,
+    /// The binary and its arguments, for a config that starts no shell.
+    pub(crate) program: &'a [&'a str],
+    pub(crate) timeout: Duration,
+    pub(crate) fails_closed: bool,
+    pub(crate) max_keep_working: u32,
+}
+
+/// Something that keeps hooks from running.
+#[derive(Debug)]
+pub(crate) struct Finding {
+    pub(crate) problem: String,
+    pub(crate) fix: String,
+}
+
+impl Finding {
+    pub(crate) fn new(problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            problem: problem.into(),
+            fix: fix.into(),
+        }
+    }
+}
+
+/// What a host expects of one of its config files.
+pub(crate) trait Setup: Sync {
+    /// The entry, under the host's own keys.
+    fn entry(&self, entry: &EntrySpec<'_>) -> Node;
+
+    /// The matcher of the group for `event`, if it needs one. It must match everything.
+    fn matcher(&self, _event: &EventSpec) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the entry for `event` makes the host deny when the hook cannot even start.
+    fn fails_closed(&self, _event: &EventSpec, _has_guard: bool) -> bool {
+        false
+    }
+
+    /// Why the host would not load the hooks in this config.
+    fn rejects(&self, _config: &Config) -> Option<Finding> {
+        None
+    }
+
+    /// Other files in the same format that the host loads hooks from.
+    fn other_files(&self, _roots: &Roots, _scope: Scope) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// What keeps the entries `ours`, in a config that loads, from running.
+    fn obstacles(&self, _roots: &Roots, _config: &Config, _ours: &[&ConfigEntry]) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// What follows for other programs' entries when they move up because ours were removed.
+    fn effect_of_moving(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether this process shows that it was started by an imported config in `users_folder`,
+    /// and not by a project's.
+    fn was_started_from(&self, _users_folder: &Path) -> bool {
+        false
+    }
+}

@@ -1,0 +1,50 @@
+//! Brings one crate's entries in one config to what is wanted, and touches nothing else.
+
+mod json;
+mod toml;
+
+pub(super) use json::pretty;
+
+use super::Result;
+use super::ledger::Additions;
+use crate::host::{ConfigEntry, Format};
+use crate::support::json::Node;
+
+/// An entry that a config should have.
+pub(super) struct WantedEntry {
+    pub(super) event: &'static str,
+    pub(super) matcher: Option<&'static str>,
+    pub(super) entry: Node,
+}
+
+/// What one crate wants of a config.
+#[derive(Clone, Copy)]
+pub(super) struct Goal<'a> {
+    pub(super) wanted: &'a [WantedEntry],
+    /// Tells the crate's entries from everybody else's.
+    pub(super) is_ours: &'a dyn Fn(&ConfigEntry) -> bool,
+}
+
+/// A config after [`sync`].
+#[derive(Default)]
+pub(super) struct Synced {
+    pub(super) text: String,
+    /// Whether another program's entry moved up.
+    pub(super) moved_others: bool,
+    /// The wanted events that can have only one hook and already have another program's, each with
+    /// the command that could not be set.
+    pub(super) taken: Vec<(&'static str, String)>,
+}
+
+/// `additions` records what had to be added besides entries, so that it can be taken away again.
+pub(super) fn sync(
+    format: Format,
+    text: &str,
+    additions: &mut Additions,
+    goal: Goal<'_>,
+) -> Result<Synced> {
+    match format {
+        Format::Json(format) => json::sync(format, text, additions, goal),
+        Format::TomlProgram { key } => toml::sync(key, text, goal),
+    }
+}

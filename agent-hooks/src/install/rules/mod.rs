@@ -1,0 +1,167 @@
+//! Puts a crate's instructions for the model where each host reads them.
+
+mod block;
+
+use super::Result;
+use super::installation::Installation;
+use super::plan::Plan;
+use crate::handler::{RULES, Rule};
+use crate::host::{Profile, RuleLocation, Scope};
+use block::{Block, names_in, normal};
+use std::fs;
+use std::path::PathBuf;
+
+/// The rules of the crate and of its libraries, by name.
+pub(crate) fn shipped() -> Result<Vec<&'static Rule>> {
+    let mut rules: Vec<_> = RULES.iter().collect();
+    rules.sort_by_key(|rule| rule.name);
+    match rules.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        Some(pair) => Err(format!(
+            "two crates ship a rule `{}`; rename one file",
+            pair[0].name
+        )),
+        None => Ok(rules),
+    }
+}
+
+/// The names of the crate's rules that this host has, whether or not the crate still ships them.
+pub(crate) fn present(installation: &Installation<'_>, profile: &Profile) -> Vec<String> {
+    let base = profile.layout.base(&installation.roots, installation.scope);
+    let files: Vec<_> = match location(installation, profile) {
+        Some(RuleLocation::Folder { path, .. }) => {
+            let children = base.join(path).read_dir().into_iter().flatten().flatten();
+            children.map(|file| file.path()).collect()
+        }
+        Some(RuleLocation::SharedFile(path)) => vec![base.join(path)],
+        None => Vec::new(),
+    };
+    let mut names = Vec::new();
+    for text in files
+        .iter()
+        .filter_map(|file| fs::read_to_string(file).ok())
+    {
+        names.extend(
+            names_in(&text, installation.hooks.name)
+                .into_iter()
+                .map(str::to_owned),
+        );
+    }
+    names.retain(|name| {
+        RuleFile::new(installation, profile, name).is_some_and(|file| file.is_there())
+    });
+    names
+}
+
+/// For `uninstall`. A rule that cannot be taken out stays, with a warning.
+pub(crate) fn remove_all(plan: &mut Plan<'_>, profile: &Profile) {
+    for name in present(plan.installation, profile) {
+        let file = RuleFile::new(plan.installation, profile, &name);
+        let refusal = file.and_then(|file| file.set(plan, None, false).err());
+        plan.warnings.extend(refusal);
+    }
+}
+
+fn location(installation: &Installation<'_>, profile: &Profile) -> Option<RuleLocation> {
+    match installation.scope {
+        Scope::Project => Some(profile.layout.project_rules),
+        Scope::User => profile.layout.user_rules,
+    }
+}
+
+/// How a host's copy of a rule compares with the one that the crate ships.
+pub(crate) enum RuleStatus {
+    Absent,
+    Installed,
+    /// The crate's text has changed since.
+    Stale,
+    /// Somebody has changed the host's copy.
+    Edited,
+}
+
+/// Where one rule goes on one host.
+pub(crate) struct RuleFile<'a> {
+    pub(crate) path: PathBuf,
+    block: Block<'a>,
+    /// What the file starts with, if it is this rule's alone.
+    front_matter: Option<&'static str>,
+}
+
+impl<'a> RuleFile<'a> {
+    pub(crate) fn new(
+        installation: &Installation<'_>,
+        profile: &Profile,
+        name: &'a str,
+    ) -> Option<Self> {
+        let (file, front_matter) = match location(installation, profile)? {
+            RuleLocation::Folder {
+                path,
+                extension,
+                front_matter,
+            } => (format!("{path}/{name}.{extension}"), Some(front_matter)),
+            RuleLocation::SharedFile(path) => (path.to_owned(), None),
+        };
+        let block = Block {
+            owner: installation.hooks.name,
+            name,
+        };
+        Some(Self {
+            path: profile
+                .layout
+                .base(&installation.roots, installation.scope)
+                .join(file),
+            block,
+            front_matter,
+        })
+    }
+
+    fn text(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap_or_default()
+    }
+
+    pub(crate) fn is_there(&self) -> bool {
+        !matches!(self.block.find(&self.text()), Ok(None))
+    }
+
+    pub(crate) fn status(&self, shipped: &str) -> RuleStatus {
+        match self.block.find(&self.text()) {
+            Ok(None) => RuleStatus::Absent,
+            Ok(Some(found)) if found.text == normal(shipped) => RuleStatus::Installed,
+            Ok(Some(found)) if !found.is_edited => RuleStatus::Stale,
+            _ => RuleStatus::Edited,
+        }
+    }
+
+    /// Puts `text` there, or takes the rule out if there is none.
+    pub(crate) fn set(&self, plan: &mut Plan<'_>, text: Option<&str>, force: bool) -> Result<()> {
+        let text = text.map(normal);
+        plan.changes.edit(&self.path, |file, _| {
+            self.edited(file, text.as_deref(), force)
+        })
+    }
+
+    fn edited(&self, file: &str, text: Option<&str>, force: bool) -> Result<String> {
+        let (name, found) = (self.block.name, self.block.find(file)?);
+        match (&found, text) {
+            (Some(found), Some(text)) if found.text == text => Ok(file.to_owned()),
+            (Some(found), _) if found.is_edited && !force => Err(format!(
+                "the rule `{name}` was edited here; \
+                 keep it, or pass `--force` to `rule` to drop the edits"
+            )),
+            (None, Some(text)) if file.is_empty() => {
+                Ok(self
+                    .block
+                    .put(self.front_matter.unwrap_or_default(), None, text))
+            }
+            (None, Some(_)) if self.front_matter.is_some() => {
+                Err(format!("it is not ours; rename it or the rule `{name}`"))
+            }
+            (_, Some(text)) => Ok(self.block.put(file, found.as_ref(), text)),
+            (None, None) => Ok(file.to_owned()),
+            (Some(found), None) => {
+                let rest = found.cut(file);
+                let is_only_ours = Some(&*rest.replace("\r\n", "\n")) == self.front_matter;
+                Ok(if is_only_ours { String::new() } else { rest })
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Which events a host should call us for, and what its entry for each should say.
+
+use super::format::WantedEntry;
+use super::installation::Installation;
+use super::launcher::command;
+use crate::event::Kind;
+use crate::handler::deadline::Budget;
+use crate::host::{ConfigFile, EntrySpec, EventSpec, Profile};
+
+/// One native event that a host should call us for.
+pub(crate) struct Subscription {
+    pub(crate) profile: &'static Profile,
+    pub(crate) spec: &'static EventSpec,
+    pub(crate) budget: Budget,
+    pub(super) has_guard: bool,
+    /// Whether it is denied where the hooks cannot be built.
+    pub(super) is_required: bool,
+}
+
+impl Installation<'_> {
+    /// The events of `config` that handlers use. Session start is always among them, because it
+    /// triggers rebuilds and notices.
+    pub(crate) fn subscriptions(
+        &self,
+        profile: &'static Profile,
+        config: &ConfigFile,
+    ) -> Vec<Subscription> {
+        let belongs = |spec: &&EventSpec| {
+            let is_first_of_name = profile
+                .event_named(spec.name)
+                .is_some_and(|first| first.kind == spec.kind);
+            let is_in_config = profile
+                .config_of(spec)
+                .is_some_and(|own| std::ptr::eq(own, config));
+            is_first_of_name && is_in_config && self.hooks.targets.contains(profile)
+        };
+        let subscription = |spec: &'static EventSpec| {
+            let handlers = self.hooks.for_entry(profile, spec.name);
+            let is_required = self.required && spec.kind == Kind::PreToolUse;
+            let is_needed = !handlers.is_empty() || is_required || spec.kind == Kind::SessionStart;
+            is_needed.then(|| Subscription {
+                profile,
+                spec,
+                budget: Budget::new(profile, spec, &handlers),
+                has_guard: handlers.iter().any(|handler| handler.is_guard()),
+                is_required,
+            })
+        };
+        profile
+            .events
+            .iter()
+            .filter(belongs)
+            .filter_map(subscription)
+            .collect()
+    }
+
+    /// The entries that `config` should have. None of them has a narrowing matcher: the handlers
+    /// filter, so that no host's dialect of matchers can hide a call from them.
+    pub(super) fn wanted(
+        &self,
+        profile: &'static Profile,
+        config: &ConfigFile,
+    ) -> Vec<WantedEntry> {
+        let binary = self.dir.binary();
+        let wanted = |subscription: &Subscription| {
+            let Subscription {
+                spec,
+                budget,
+                has_guard,
+                ..
+            } = *subscription;
+            let powershell = command::powershell(self, subscription);
+            let entry = EntrySpec {
+                event: spec,
+                owner: self.hooks.name,
+                command: &command::sh(self, subscription),
+                powershell: powershell.as_deref(),
+                program: &[
+                    &binary.to_string_lossy(),
+                    "--host",
+                    profile.host.id(),
+                    "--event",
+                    spec.name,
+                ],
+                timeout: budget.entry,
+                fails_closed: config.setup.fails_closed(spec, has_guard),
+                max_keep_working: self.hooks.max_keep_working,
+            };
+            WantedEntry {
+                event: spec.name,
+                matcher: config.setup.matcher(spec),
+                entry: config.setup.entry(&entry),
+            }
+        };
+        self.subscriptions(profile, config)
+            .iter()
+            .map(wanted)
+            .collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! The second half of a run: decoding the event, and choosing the handlers that get it.
+
+use super::dispatch::Dispatch;
+use super::pipeline::Request;
+use super::{Outcome, Supervisor, imported, retries};
+use crate::event::{Decoded, Event, Kind, Origin, Tool, ToolCall};
+use crate::handler::deadline::Budget;
+use crate::handler::{Handler, Hooks};
+use crate::host::{EventSpec, Profile};
+use crate::support::json::Json;
+use std::env;
+use std::path::Path;
+use std::time::Instant;
+
+/// The hosts involved in a call. They differ only when one host runs another's config.
+#[derive(Clone, Copy)]
+pub(super) struct Parties {
+    /// The host that sent the payload, and gets the answer.
+    pub(super) running: &'static Profile,
+    /// The host whose config started us.
+    pub(super) configured_for: &'static Profile,
+    /// The host whose handlers run.
+    pub(super) author: &'static Profile,
+}
+
+impl Parties {
+    fn is_targeted(self) -> bool {
+        self.author.host == self.running.host
+    }
+
+    fn is_imported(self) -> bool {
+        self.configured_for.host != self.running.host
+    }
+}
+
+/// A decoded event that is ready for its handlers.
+pub(super) struct Delivery {
+    hosts: Parties,
+    spec: &'static EventSpec,
+    event: Event,
+}
+
+impl Delivery {
+    /// Decodes the payload. `None` if the event is not for the handlers.
+    pub(super) fn new(
+        request: &Request<'_>,
+        hosts: Parties,
+        spec: &'static EventSpec,
+        payload: Json<'_>,
+        outcome: &mut Outcome,
+    ) -> Option<Self> {
+        let (spec, event) = decode(request, hosts.running, spec, payload);
+        outcome.decoded(spec, &event);
+        let name = if spec.kind == Kind::Native {
+            spec.name
+        } else {
+            spec.kind.name()
+        };
+        outcome.debug(|| format!("parsed event={name}{}", tool_word(event.decoded())));
+        let delivery = Self { hosts, spec, event };
+        if let Some(why) = delivery.reason_to_skip(request, outcome) {
+            outcome.debug(|| format!("skipped: {why}"));
+            return None;
+        }
+        Some(delivery)
+    }
+
+    /// If this is the start of a targeted host's session, the host whose config started us.
+    pub(super) fn starts_session(&self) -> Option<&'static Profile> {
+        let is_start = self.spec.kind == Kind::SessionStart && self.hosts.is_targeted();
+        is_start.then_some(self.hosts.configured_for)
+    }
+
+    pub(super) fn run(
+        &self,
+        request: &Request<'_>,
+        started: Instant,
+        outcome: &mut Outcome,
+        supervisor: &mut dyn Supervisor,
+    ) {
+        let Self { hosts, spec, event } = self;
+        let mut handlers = request.hooks.for_event(hosts.author, spec);
+        let end = started + Budget::new(hosts.running, spec, &handlers).total;
+        if request.environment.nested || !hosts.is_targeted() {
+            handlers.retain(|handler| handler.is_guard());
+        }
+        if spec.kind.has_tool() {
+            let call = ToolCall::wrap(event.clone());
+            handlers.retain(|handler| handler.wants(&call));
+        }
+        Dispatch {
+            hooks: request.hooks,
+            profile: hosts.running,
+            spec,
+            event,
+            end,
+            outcome,
+            supervisor,
+        }
+        .run(&handlers);
+    }
+
+    fn reason_to_skip(&self, request: &Request<'_>, outcome: &mut Outcome) -> Option<&'static str> {
+        let Self { hosts, spec, event } = self;
+        if request.environment.switched_off {
+            Some("AGENT_HOOKS is off")
+        } else if hosts.is_imported()
+            && hosts.is_targeted()
+            && imported::is_covered(request.hooks, *hosts, spec, event)
+        {
+            Some("the host's own config has an entry for it")
+        } else if event.decoded().look_alike.is_none() && self.is_echo(request.hooks, outcome) {
+            Some("it is our own `keep_working`")
+        } else {
+            event.decoded().look_alike
+        }
+    }
+
+    /// Whether this is a prompt that only repeats the reason of our last `keep_working`.
+    fn is_echo(&self, hooks: &Hooks, outcome: &mut Outcome) -> bool {
+        let can_retry = |handler: &Handler| {
+            handler.event().is_stop()
+                && handler.replies()
+                && handler.hosts().contains(self.hosts.running)
+        };
+        if self.spec.kind != Kind::UserPromptSubmit || hooks.select(can_retry).is_empty() {
+            return false;
+        }
+        retries::is_echo(&self.event).unwrap_or_else(|error| {
+            outcome.warn(&format!("the count of retries cannot be read: {error}"));
+            false
+        })
+    }
+}
+
+/// Also gives the event that the payload turns out to be.
+fn decode(
+    request: &Request<'_>,
+    profile: &'static Profile,
+    spec: &'static EventSpec,
+    payload: Json<'_>,
+) -> (&'static EventSpec, Event) {
+    let mut decoded = profile.protocol.decode(spec, payload);
+    // A table may list one name for both outcomes of a call.
+    let failed = decoded
+        .call
+        .as_ref()
+        .is_some_and(|call| call.error.is_some());
+    let is_failure = |other: &&EventSpec| {
+        failed && other.name == spec.name && other.kind == Kind::PostToolUseFailure
+    };
+    let spec = profile.events.iter().find(is_failure).unwrap_or(spec);
+    let variable = profile
+        .project_variable
+        .filter(|_| request.environment.is_from_host);
+    let opened = variable.and_then(|name| env::var(name).ok());
+    if let Some(folder) = opened.filter(|folder| Path::new(folder).is_dir()) {
+        decoded.roots.insert(0, folder);
+    }
+    let origin = Origin {
+        host: profile.host,
+        native_name: spec.name,
+        payload: payload.keep(),
+        owner: request.hooks.name,
+        state_dir: request.state_dir.clone(),
+    };
+    (spec, Event::new(origin, decoded))
+}
+
+/// The tool for the debug line: its portable name if it has one.
+fn tool_word(decoded: &Decoded) -> String {
+    let Some(call) = &decoded.call else {
+        return String::new();
+    };
+    let words = Tool::PORTABLE
+        .iter()
+        .filter(|(_, tool)| *tool == call.tool)
+        .map(|(word, _)| *word);
+    let word = words
+        .clone()
+        .find(|word| *word == call.name)
+        .or_else(|| words.clone().next());
+    format!(" tool={}", word.unwrap_or(&call.name))
+}

@@ -1,0 +1,160 @@
+//! Reduces one handler's reply to what the running host honours.
+//!
+//! Most replies were checked when they compiled. The rest are the `_if_supported` verbs and
+//! `ask_or_deny`, and replies that reach a host through an import or an event wired by hand. What
+//! the host would ignore falls to the safe side, with a warning.
+
+use crate::event::{Event, Kind, Tool};
+use crate::host::{EventSpec, Profile};
+use crate::reply::{Answer, AskFallback, Decision, Rewrite, Verb};
+use crate::support::json::{Json, Lazy};
+use serde_json::{Value, json};
+
+pub(super) struct Downgrader<'a> {
+    pub(super) profile: &'static Profile,
+    pub(super) spec: &'static EventSpec,
+    pub(super) event: &'a Event,
+    pub(super) ask_fallback: AskFallback,
+    pub(super) handler: &'static str,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Downgrader<'_> {
+    /// The error says what the handler did wrong.
+    pub(super) fn apply(&mut self, reply: Answer<Rewrite>) -> Result<Answer, &'static str> {
+        let mut answer = Answer::from(self.decision(reply.decision));
+        answer.raw = reply.raw;
+        if let Some(rewrite) = reply.rewrite {
+            let (verb, wanted, input) = self.new_input(rewrite)?;
+            if self.honours(
+                verb,
+                "the call is denied instead, and the model is given the rewrite",
+            ) {
+                answer.rewrite = Some(input);
+            } else {
+                answer.decision = Decision::Deny(format!(
+                    "Make this call with the following instead: {wanted}"
+                ));
+            }
+        }
+        answer.context = reply.context.filter(|_| {
+            self.honours(
+                Verb::Context,
+                "it is dropped; every host takes context on SessionStart",
+            )
+        });
+        answer.message = reply.message.and_then(|message| {
+            let instead = format!(
+                "it is dropped; use a log, or `context` to tell the model. It said: {message}"
+            );
+            self.honours(Verb::Message, &instead).then_some(message)
+        });
+        Ok(answer)
+    }
+
+    fn honours(&mut self, verb: Verb, otherwise: &str) -> bool {
+        let honoured = self.spec.honours(verb);
+        if !honoured {
+            let EventSpec {
+                kind: event, name, ..
+            } = self.spec;
+            let native = if event.name() == *name {
+                String::new()
+            } else {
+                format!(" ({name})")
+            };
+            let host = self.profile.host;
+            self.warnings.push(format!(
+                "`{}`: {host} does not honour `{}` on {}{native}, so {otherwise}",
+                self.handler,
+                verb.name(),
+                event.name()
+            ));
+        }
+        honoured
+    }
+
+    fn decision(&mut self, mut decision: Decision) -> Decision {
+        // A blank reason voids the decision on some hosts.
+        if let Some(reason) = decision.reason_mut().filter(|reason| is_blank(reason)) {
+            *reason = format!("The hook `{}` objects, and gave no reason", self.handler);
+        }
+        let verb = match decision {
+            Decision::Pass => return decision,
+            Decision::Ask(reason) if !self.spec.honours(Verb::Ask) => {
+                return self.instead_of_ask(reason);
+            }
+            Decision::Ask(_) => Verb::Ask,
+            Decision::Approve => Verb::Approve,
+            Decision::KeepWorking(_) => Verb::KeepWorking,
+            Decision::Deny(_) => Verb::Deny,
+        };
+        if self.honours(verb, "it counts as no opinion") {
+            decision
+        } else {
+            Decision::Pass
+        }
+    }
+
+    fn instead_of_ask(&mut self, reason: String) -> Decision {
+        let option = self
+            .profile
+            .ask_option
+            .filter(|_| self.spec.kind == Kind::PreToolUse);
+        let hint = option.map_or_else(
+            || "to be rid of this warning, use `Reply::deny` there".to_owned(),
+            |option| format!("see `{option}`"),
+        );
+        match self.profile.protocol.instead_of_ask(
+            self.spec,
+            self.event.decoded(),
+            self.ask_fallback,
+        ) {
+            AskFallback::Ask => Decision::Ask(reason),
+            AskFallback::Allow => {
+                self.honours(Verb::Ask, &format!("it falls back to allow; {hint}"));
+                Decision::Approve
+            }
+            AskFallback::Deny => {
+                self.honours(Verb::Ask, &format!("it falls back to deny; {hint}"));
+                self.decision(Decision::Deny(reason))
+            }
+        }
+    }
+
+    /// The verb, the rewrite as text for the model, and the call's whole new input.
+    fn new_input(&self, rewrite: Rewrite) -> Result<(Verb, String, Value), &'static str> {
+        let call = self
+            .event
+            .decoded()
+            .call
+            .as_ref()
+            .ok_or("rewrote an event that has no call")?;
+        let old = call.input.as_ref().map(Lazy::json);
+        match rewrite {
+            Rewrite::Command(_) if call.tool != Tool::Bash => {
+                Err("used `rewrite_command` on a call that is not a shell call")
+            }
+            Rewrite::Command(line) => {
+                let mut input = old
+                    .filter(|old| old.is_object())
+                    .map_or_else(|| json!({}), Json::to_value);
+                input[call.command_key] = line.as_str().into();
+                Ok((Verb::RewriteCommand, line, input))
+            }
+            Rewrite::Input(input)
+                if input.is_object() || (input.is_string() && old.is_some_and(Json::is_string)) =>
+            {
+                Ok((Verb::RewriteInput, input.to_string(), input))
+            }
+            Rewrite::Input(_) => Err("gave `rewrite_input` something other than a JSON object"),
+        }
+    }
+}
+
+/// Hosts differ on what is white space, so this counts whatever any of them does.
+fn is_blank(text: &str) -> bool {
+    text.chars().all(|character| {
+        character.is_whitespace() || character.is_control() || character == '\u{feff}'
+    })
+}

@@ -1,0 +1,175 @@
+//! The one place that writes to the host and ends the process.
+//!
+//! It also runs in signal handlers, on any thread and with the heap in any state. So it does not
+//! allocate: the answer is encoded beforehand, with a gap where the cause goes.
+
+use super::input::should_retry;
+use super::{Output, PREFIX};
+use crate::support::platform::{self, Fatal, Latest, Streams};
+use std::fmt::{self, Write as _};
+use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write as _;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+/// Less than a pipe holds, so that we never block on a host that reads stderr late.
+const MOST_RELAYED: usize = 32 << 10;
+
+pub(super) static STREAMS: OnceLock<Streams> = OnceLock::new();
+pub(super) static PREPARED: Latest<Prepared> = Latest::new();
+pub(super) static WATCHED: Latest<Watched> = Latest::new();
+/// The current handler's panic, in words.
+pub(super) static PANIC: Latest<String> = Latest::new();
+
+/// An answer that is ready to send.
+pub(super) struct Prepared {
+    output: Output,
+    /// The text that stands for the cause.
+    gap: Option<String>,
+}
+
+impl Prepared {
+    pub(super) fn whole(output: Output) -> Self {
+        Self { output, gap: None }
+    }
+
+    /// `answer` takes the cause.
+    pub(super) fn with_gap(answer: &dyn Fn(&str) -> Output) -> Self {
+        // Random, so that no text from a handler or a payload holds it.
+        let gap = format!("<{:x}>", RandomState::new().hash_one(()));
+        Self {
+            output: answer(&gap),
+            gap: Some(gap),
+        }
+    }
+}
+
+pub(super) struct Watched {
+    pub(super) handler: Option<&'static str>,
+    pub(super) limit: Duration,
+}
+
+/// Sends the prepared answer, with `fatal` in its gap if it has one.
+pub(super) fn on_fatal(fatal: Fatal) -> ! {
+    static IS_ANSWERING: AtomicBool = AtomicBool::new(false);
+    if IS_ANSWERING.swap(true, Ordering::SeqCst) {
+        // Another thread is answering, and will end the process.
+        std::thread::sleep(Duration::from_secs(5));
+        platform::exit_now(1);
+    }
+    let (Some(streams), Some(Prepared { output, gap })) = (STREAMS.get(), PREPARED.get()) else {
+        platform::exit_now(1);
+    };
+    // A stream that fails is closed, and there is nobody left to tell.
+    let _ = fill(&streams.stdout, &output.stdout, gap.as_deref(), fatal, true);
+    let _ = fill(
+        &streams.stderr,
+        &output.stderr,
+        gap.as_deref(),
+        fatal,
+        false,
+    );
+    if let Some(captured) = &streams.captured {
+        let _ = relay(captured, &streams.stderr);
+    }
+    platform::kill_trees();
+    platform::exit_now(output.code)
+}
+
+fn fill(file: &File, text: &str, gap: Option<&str>, fatal: Fatal, is_json: bool) -> fmt::Result {
+    let Some(gap) = gap else {
+        return send(file, text);
+    };
+    for (index, piece) in text.split(gap).enumerate() {
+        if index > 0 {
+            describe(&mut OneLine { file, is_json }, fatal)?;
+        }
+        send(file, piece)?;
+    }
+    Ok(())
+}
+
+fn describe(out: &mut OneLine<'_>, fatal: Fatal) -> fmt::Result {
+    let watched = WATCHED.get();
+    if let Some(handler) = watched.and_then(|watched| watched.handler) {
+        write!(out, "`{handler}` ")?;
+    }
+    match fatal {
+        Fatal::Deadline => {
+            let limit = watched.map_or(0, |watched| watched.limit.as_millis());
+            write!(out, "timed out: it passed its deadline of {limit} ms")
+        }
+        Fatal::Exit => out.write_str("called `process::exit`"),
+        Fatal::Abort => out.write_str(PANIC.get().map_or("aborted the process", String::as_str)),
+        Fatal::Memory => out.write_str("crashed with a stack overflow or a bad memory access"),
+        Fatal::Signal => out.write_str("was ended by a signal"),
+    }
+}
+
+/// Keeps text on one line, and inside a JSON string if it is in one.
+struct OneLine<'a> {
+    file: &'a File,
+    is_json: bool,
+}
+
+impl fmt::Write for OneLine<'_> {
+    fn write_str(&mut self, mut text: &str) -> fmt::Result {
+        while let Some(at) = text
+            .bytes()
+            .position(|byte| byte < b' ' || (self.is_json && matches!(byte, b'"' | b'\\')))
+        {
+            send(self.file, &text[..at])?;
+            let escaped = match text.as_bytes()[at] {
+                b'"' => "\\\"",
+                b'\\' => "\\\\",
+                _ => " ",
+            };
+            send(self.file, escaped)?;
+            text = &text[at + 1..];
+        }
+        send(self.file, text)
+    }
+}
+
+/// Copies what handlers and their children printed, with our prefix on every line.
+fn relay(captured: &File, stderr: &File) -> fmt::Result {
+    // Static, because a signal's stack has no room for it.
+    static BUFFER: Mutex<[u8; MOST_RELAYED]> = Mutex::new([0; MOST_RELAYED]);
+    if !platform::read_at(captured, &mut [0], 0).is_ok_and(|count| count > 0) {
+        return Ok(());
+    }
+    let mut buffer = BUFFER.try_lock().map_err(|_| fmt::Error)?;
+    let length = platform::read_at(captured, &mut buffer[..], 0).map_err(|_| fmt::Error)?;
+    let mut sent = 0;
+    for line in buffer[..length].split_inclusive(|&byte| byte == b'\n') {
+        send(stderr, PREFIX)?;
+        for chunk in line.trim_ascii_end().utf8_chunks() {
+            send(stderr, chunk.valid())?;
+            send(stderr, if chunk.invalid().is_empty() { "" } else { "?" })?;
+        }
+        send(stderr, "\n")?;
+        sent += PREFIX.len() + line.len();
+        if sent >= MOST_RELAYED {
+            send(stderr, PREFIX)?;
+            return send(
+                stderr,
+                "warning: what handlers printed is cut off at 32 KiB\n",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn send(mut file: &File, text: &str) -> fmt::Result {
+    let mut rest = text.as_bytes();
+    while !rest.is_empty() {
+        match file.write(rest) {
+            Ok(count @ 1..) => rest = &rest[count..],
+            Err(error) if should_retry(&error) => {}
+            _ => return Err(fmt::Error),
+        }
+    }
+    Ok(())
+}

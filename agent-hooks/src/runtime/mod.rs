@@ -1,0 +1,44 @@
+//! One hook call: read the payload, detect the host, run the handlers, merge, and answer.
+
+mod args;
+mod delivery;
+pub(crate) mod detect;
+mod dispatch;
+mod downgrade;
+mod environment;
+mod fatal;
+mod imported;
+mod in_process;
+mod input;
+pub(crate) mod installed;
+mod outcome;
+mod pipeline;
+mod process;
+mod retries;
+
+pub(crate) use environment::is_switched_off;
+pub use in_process::{Options, run};
+pub use outcome::Output;
+pub(crate) use outcome::{Outcome, PREFIX, Route};
+pub(crate) use process::{HookCall, NotStarted};
+
+use crate::support::json::Document;
+use std::time::Duration;
+
+/// Gives the pipeline its input, and watches over it. In a hook's own process it enforces
+/// deadlines and answers for a crash. Inside another program it can do neither.
+trait Supervisor {
+    /// The error is the cause, for people.
+    fn read(&mut self, max_bytes: usize) -> Result<Document, String>;
+
+    /// Sets what to answer if the pipeline never gets control back. `answer` takes the cause.
+    fn prepare(&mut self, _answer: &dyn Fn(&str) -> Output) {}
+
+    /// Starts the clock for `handler`, or for the pipeline's own work.
+    fn watch(&mut self, _handler: Option<&'static str>, _limit: Duration) {}
+
+    /// The message and place of the panic that was just caught, if they are known.
+    fn panic(&self) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,229 @@
+//! What a run has to say so far, and how that becomes stdout, stderr and an exit code.
+
+use crate::event::Event;
+use crate::host::{Encoded, EventSpec, Profile, TextLimit};
+use crate::reply::{Answer, Decision, Verb, append};
+use serde_json::Value;
+
+pub(crate) const PREFIX: &str = "[agent-hooks] ";
+
+/// What a hook's process would print, and how it would exit. See [`run`](crate::run()).
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+    pub(crate) code: u8,
+    /// What `stdout` says, in terms that hold for every host.
+    pub(crate) answer: Answer,
+    /// The names of the handlers that ran.
+    pub(crate) ran: Vec<&'static str>,
+    /// Whether the input or a handler failed.
+    pub(crate) failed: bool,
+    /// The host and event that it is for, if they were found out.
+    pub(crate) route: Option<Route>,
+}
+
+impl Output {
+    /// The reply to the host.
+    #[must_use]
+    pub fn stdout(&self) -> &str {
+        &self.stdout
+    }
+
+    /// Everything for people. Each line starts with `[agent-hooks]`.
+    #[must_use]
+    pub fn stderr(&self) -> &str {
+        &self.stderr
+    }
+
+    /// The exit code.
+    #[must_use]
+    pub fn exit_code(&self) -> u8 {
+        self.code
+    }
+}
+
+/// The host and event that an answer is for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Route {
+    pub(crate) profile: &'static Profile,
+    /// `None` if the event is unknown.
+    pub(crate) spec: Option<&'static EventSpec>,
+    /// Whether the host would take exit 1 for a denial, although no guard was due.
+    pub(crate) errors_block: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) route: Option<Route>,
+    event: Option<Event>,
+    pub(crate) answer: Answer,
+    pub(super) uniform_exit_codes: bool,
+    pub(super) is_debugging: bool,
+    pub(super) ran: Vec<&'static str>,
+    lines: Vec<String>,
+    /// The failures that block nothing.
+    failures: Option<String>,
+    guard_failed: bool,
+}
+
+impl Outcome {
+    pub(crate) fn to(route: Route) -> Self {
+        Self {
+            route: Some(route),
+            ..Self::default()
+        }
+    }
+
+    /// Records the decoded event, and which of the host's events it turned out to be.
+    pub(super) fn decoded(&mut self, spec: &'static EventSpec, event: &Event) {
+        self.route = self.route.map(|route| Route {
+            spec: Some(spec),
+            ..route
+        });
+        self.event = Some(event.clone());
+    }
+
+    pub(super) fn log(&mut self, text: &str) {
+        self.lines.extend(text.lines().map(str::to_owned));
+    }
+
+    pub(super) fn debug(&mut self, text: impl FnOnce() -> String) {
+        if self.is_debugging {
+            self.log(&format!("debug: {}", text()));
+        }
+    }
+
+    pub(super) fn warn(&mut self, text: &str) {
+        self.log(&format!("warning: {text}"));
+    }
+
+    fn honours(&self, verb: Verb) -> bool {
+        self.route
+            .and_then(|route| route.spec)
+            .is_some_and(|spec| spec.honours(verb))
+    }
+
+    /// Tells the user: through the host where it has a way, and on stderr always.
+    pub(crate) fn tell(&mut self, text: &str) {
+        self.log(text);
+        if self.honours(Verb::Message) {
+            append(&mut self.answer.message, format!("{PREFIX}{text}"));
+        }
+    }
+
+    /// Records a failure. If a guard was due, the event gets its safe answer. Otherwise nothing is
+    /// blocked.
+    pub(super) fn fail(&mut self, cause: &str, guard_was_due: bool) {
+        let spec = self.route.and_then(|route| route.spec);
+        let safe = spec
+            .and_then(|spec| Answer::for_failed_guard(spec.kind, cause))
+            .filter(|(verb, _)| guard_was_due && self.honours(*verb));
+        if let Some((_, safe)) = safe {
+            self.log(safe.decision.reason().unwrap_or(cause));
+            self.answer.decision.merge(safe.decision);
+            self.guard_failed = true;
+        } else {
+            self.log(cause);
+            append(&mut self.failures, format!("{PREFIX}{cause}"));
+        }
+    }
+
+    /// The output if the run ended here, with this failure.
+    pub(super) fn failed_with(&self, cause: &str, guard_was_due: bool) -> Output {
+        let mut ended = self.clone();
+        ended.fail(cause, guard_was_due);
+        ended.finish()
+    }
+
+    pub(crate) fn finish(mut self) -> Output {
+        let failed = self.guard_failed || self.failures.is_some();
+        let is_error = self.failures.is_some() && self.answer.is_empty();
+        let (stdout, code) = match self.route {
+            Some(route) if route.errors_block || !is_error => self.encode(route),
+            _ => (String::new(), 1),
+        };
+        let stderr = self
+            .lines
+            .iter()
+            .flat_map(|line| [PREFIX, line, "\n"])
+            .collect();
+        Output {
+            stdout,
+            stderr,
+            code,
+            answer: self.answer,
+            ran: self.ran,
+            failed,
+            route: self.route,
+        }
+    }
+
+    fn encode(&mut self, route: Route) -> (String, u8) {
+        let error = self
+            .failures
+            .as_deref()
+            .filter(|_| self.answer.is_empty() && !self.honours(Verb::Message));
+        if let Some(notice) = error.and_then(|error| route.profile.protocol.notice(error)) {
+            return (notice, 0);
+        }
+        let Route {
+            profile,
+            spec: Some(spec),
+            ..
+        } = route
+        else {
+            return (route.profile.protocol.no_opinion().to_owned(), 0);
+        };
+        if let Some(failures) = self.failures.take().filter(|_| spec.honours(Verb::Message)) {
+            append(&mut self.answer.message, failures);
+        }
+        if let (Some(context), Some(limit)) = (&mut self.answer.context, profile.context_limit)
+            && let Some(size) = cut(context, limit)
+        {
+            self.warn(&format!(
+                "the context was cut to {size}, the limit of {} on {}",
+                profile.host,
+                spec.kind.name()
+            ));
+        }
+        let denial = matches!(self.answer.decision, Decision::Deny(_));
+        if denial {
+            self.answer.rewrite = None;
+        }
+        let Encoded { stdout, exit_2 } = match &self.answer.raw {
+            Some(Value::String(text)) => format!("{text}\n").into(),
+            Some(json) => format!("{json}\n").into(),
+            None => {
+                profile
+                    .protocol
+                    .encode(spec, self.event.as_ref().map(Event::decoded), &self.answer)
+            }
+        };
+        if !(exit_2 || (denial && self.uniform_exit_codes)) {
+            return (stdout, 0);
+        }
+        let logged = self.lines.len();
+        for line in self.answer.decision.reason().unwrap_or_default().lines() {
+            if !self.lines[..logged].iter().any(|known| known == line) {
+                self.lines.push(line.to_owned());
+            }
+        }
+        (stdout, 2)
+    }
+}
+
+/// Cuts `text` on a character boundary. If it had to, gives the limit in words.
+fn cut(text: &mut String, limit: TextLimit) -> Option<String> {
+    let (most, size_of, unit): (_, fn(char) -> usize, _) = match limit {
+        TextLimit::Bytes(most) => (most, char::len_utf8, "bytes"),
+        TextLimit::Utf16Units(most) => (most, char::len_utf16, "characters"),
+    };
+    let mut size = 0;
+    let (end, _) = text.char_indices().find(|&(_, character)| {
+        size += size_of(character);
+        size > most
+    })?;
+    text.truncate(end);
+    Some(format!("{most} {unit}"))
+}
