@@ -6,17 +6,41 @@ use crate::install::Result;
 use crate::install::installation::Installation;
 use lexopt::{Arg, ValueExt};
 use std::ffi::OsString;
+use std::process::ExitCode;
 
-/// What a command accepts.
-#[derive(Clone, Copy)]
-pub(super) struct Syntax {
-    pub(super) flags: &'static [&'static str],
+/// A command, and what it accepts.
+pub(super) struct Subcommand {
+    pub(super) name: &'static str,
+    /// Its lines in `--help`. Empty if it is not listed there.
+    pub(super) help: &'static str,
+    /// The flags that stand alone.
+    pub(super) switches: &'static [&'static str],
+    /// The flags that take a value.
+    pub(super) options: &'static [&'static str],
     pub(super) takes_words: bool,
+    pub(super) action: Action,
+}
+
+type Action = fn(&Hooks, &Flags) -> Result<ExitCode>;
+
+impl Subcommand {
+    /// A command that takes no arguments.
+    pub(super) const fn new(name: &'static str, action: Action) -> Self {
+        Self {
+            name,
+            help: "",
+            switches: &[],
+            options: &[],
+            takes_words: false,
+            action,
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Flags {
     switches: Vec<&'static str>,
+    values: Vec<(&'static str, String)>,
     /// Empty means all.
     pub(super) hosts: Vec<&'static Profile>,
     pub(super) words: Vec<String>,
@@ -25,7 +49,10 @@ pub(super) struct Flags {
 
 impl Flags {
     /// `None` if help was asked for.
-    pub(super) fn parse(syntax: Syntax, words: &[OsString]) -> Result<Option<Self>, lexopt::Error> {
+    pub(super) fn parse(
+        command: &Subcommand,
+        words: &[OsString],
+    ) -> Result<Option<Self>, lexopt::Error> {
         let mut flags = Self {
             as_given: words.to_vec(),
             ..Self::default()
@@ -34,14 +61,19 @@ impl Flags {
         while let Some(arg) = parser.next()? {
             match arg {
                 Arg::Long("help") | Arg::Short('h') => return Ok(None),
-                Arg::Value(word) if syntax.takes_words => flags.words.push(word.string()?),
-                Arg::Long("host") if syntax.flags.contains(&"host") => {
+                Arg::Value(word) if command.takes_words => flags.words.push(word.string()?),
+                Arg::Long("host") if command.options.contains(&"host") => {
                     let id = parser.value()?.string()?;
                     let unknown = || format!("`{id}` is not one of the hosts {}", IDS.join(", "));
                     flags.hosts.push(registry::find(&id).ok_or_else(unknown)?);
                 }
+                Arg::Long(name)
+                    if let Some(known) = command.options.iter().find(|it| **it == name) =>
+                {
+                    flags.values.push((known, parser.value()?.string()?));
+                }
                 Arg::Long(name) => {
-                    let known = syntax.flags.iter().find(|known| **known == name);
+                    let known = command.switches.iter().find(|known| **known == name);
                     flags.switches.push(known.ok_or_else(|| arg.unexpected())?);
                 }
                 _ => return Err(arg.unexpected()),
@@ -52,6 +84,13 @@ impl Flags {
 
     pub(super) fn has(&self, switch: &str) -> bool {
         self.switches.contains(&switch)
+    }
+
+    /// Each value that was given for `option`, in order.
+    #[allow(dead_code)]
+    pub(super) fn values(&self, option: &str) -> impl Iterator<Item = &str> {
+        let given = self.values.iter().filter(move |(name, _)| *name == option);
+        given.map(|(_, value)| value.as_str())
     }
 
     /// The hosts that the command is about, targeted or not.

@@ -1,13 +1,20 @@
 //! `doctor`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::terminal::{Tone, say};
 use crate::handler::Hooks;
 use crate::host::Finding;
 use crate::install::{Result, diagnosis};
 use std::process::ExitCode;
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "doctor       Find what would keep the hooks from running",
+    switches: &["global"],
+    options: &["host"],
+    ..Subcommand::new("doctor", run)
+};
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let installation = flags.installation(hooks)?;
     let mut problems = report("binary", &diagnosis::general(&installation), &[]);
     for profile in flags.targeted(hooks) {

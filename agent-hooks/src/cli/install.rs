@@ -1,6 +1,6 @@
 //! `install`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::list;
 use super::plan;
 use super::terminal::{Cell, Tone, say, table, warn};
@@ -14,7 +14,26 @@ use crate::install::{clash, diagnosis};
 use crate::runtime::installed::FOLDER;
 use std::process::{Command, ExitCode};
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "\
+  install      Build the hooks and wire them into each host's config
+      --dry-run      Show the diff and change nothing
+      --check        Fail if a config has drifted from the handlers
+      --required     Deny tool calls where the hooks cannot be built (undo: --no-required)
+      --no-build     Leave the build to the first hook call",
+    switches: &[
+        "global",
+        "dry-run",
+        "check",
+        "required",
+        "no-required",
+        "no-build",
+    ],
+    options: &["host"],
+    ..Subcommand::new("install", run)
+};
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if hooks.select(|_| true).is_empty() {
         return Err(
             "there are no handlers to install; add a `#[hook]` function, \
@@ -154,8 +173,13 @@ fn check(installation: &Installation<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
     ))
 }
 
-/// `--publish FOLDER`.
-pub(super) fn publish(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+/// The launchers use `--publish FOLDER` to have a new build put itself in place.
+pub(super) const PUBLISH: Subcommand = Subcommand {
+    takes_words: true,
+    ..Subcommand::new("--publish", publish)
+};
+
+fn publish(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let local = flags.words.first().map_or("", String::as_str);
     build::publish_to(hooks, local.as_ref()).map(|()| ExitCode::SUCCESS)
 }

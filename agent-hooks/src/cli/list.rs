@@ -1,14 +1,21 @@
 //! `list`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::terminal::{Cell, Tone, say, table};
 use crate::handler::{Declaration, Handler, Hooks};
 use crate::install::Result;
 use serde_json::{Value, json};
 use std::process::ExitCode;
 
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "list         Show the handlers (--json)",
+    switches: &["json"],
+    options: &["host"],
+    ..Subcommand::new("list", run)
+};
+
 #[expect(clippy::unnecessary_wraps, reason = "all commands have one signature")]
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if flags.has("json") {
         let handlers: Value = handlers(hooks, flags)
             .iter()

@@ -17,42 +17,24 @@ pub use init::init_main;
 
 use crate::handler::Hooks;
 use crate::install::Result;
-use args::{Flags, Syntax};
+use args::{Flags, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-struct Subcommand {
-    name: &'static str,
-    syntax: Syntax,
-    action: Action,
-}
-
-type Action = fn(&Hooks, &Flags) -> Result<ExitCode>;
-
-const SUBCOMMANDS: &[Subcommand] = &[
-    Subcommand::new(
-        "install",
-        &[
-            "global",
-            "host",
-            "dry-run",
-            "check",
-            "required",
-            "no-required",
-            "no-build",
-        ],
-        install::run,
-    ),
-    Subcommand::new("uninstall", &["global", "host", "dry-run"], uninstall::run).with_words(),
-    Subcommand::new("status", &["global", "host", "json"], status::run),
-    Subcommand::new("doctor", &["global", "host"], doctor::run),
-    Subcommand::new("list", &["host", "json"], list::run),
-    Subcommand::new("try", &["host"], trial::run).with_words(),
-    Subcommand::new("rule", &["global", "host", "dry-run", "force"], rule::run).with_words(),
-    // The launchers use this to have a new build put itself in place.
-    Subcommand::new("--publish", &[], install::publish).with_words(),
-    Subcommand::new("help", &[], |hooks, _| Ok(help::help(hooks))).with_words(),
-    Subcommand::new("--version", &[], |hooks, _| Ok(help::version(hooks))),
+static SUBCOMMANDS: &[Subcommand] = &[
+    install::COMMAND,
+    uninstall::COMMAND,
+    status::COMMAND,
+    doctor::COMMAND,
+    list::COMMAND,
+    trial::COMMAND,
+    rule::COMMAND,
+    install::PUBLISH,
+    Subcommand {
+        takes_words: true,
+        ..Subcommand::new("help", |hooks, _| Ok(help::help(hooks, SUBCOMMANDS)))
+    },
+    Subcommand::new("--version", |hooks, _| Ok(help::version(hooks))),
 ];
 
 /// Runs the command that the first of `words` names. `None` if it names none.
@@ -75,33 +57,16 @@ pub(crate) fn explain(hooks: &Hooks, words: &[OsString]) -> ExitCode {
             word.display(),
             hooks.name
         ))),
-        _ => help::help(hooks),
+        _ => help::help(hooks, SUBCOMMANDS),
     }
 }
 
 impl Subcommand {
-    const fn new(name: &'static str, flags: &'static [&'static str], action: Action) -> Self {
-        let syntax = Syntax {
-            flags,
-            takes_words: false,
-        };
-        Self {
-            name,
-            syntax,
-            action,
-        }
-    }
-
-    const fn with_words(mut self) -> Self {
-        self.syntax.takes_words = true;
-        self
-    }
-
     fn run(&self, hooks: &Hooks, words: &[OsString]) -> Result<ExitCode> {
-        let parsed = Flags::parse(self.syntax, words)
+        let parsed = Flags::parse(self, words)
             .map_err(|error| format!("{error}; see `{} --help`", hooks.name))?;
         let Some(flags) = parsed else {
-            return Ok(help::help(hooks));
+            return Ok(help::help(hooks, SUBCOMMANDS));
         };
         let mut hosts = flags.hosts.iter();
         match hosts.find(|profile| !hooks.targets.contains(profile)) {

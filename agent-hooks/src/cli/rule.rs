@@ -1,6 +1,6 @@
 //! `rule list`, `rule add` and `rule remove`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::plan;
 use super::terminal::{Cell, Tone, say, table};
 use crate::handler::{Hooks, Rule};
@@ -11,7 +11,17 @@ use crate::install::plan::Plan;
 use crate::install::rules::{self, RuleFile, RuleStatus};
 use std::process::ExitCode;
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "\
+  rule         Manage the crate's instructions for the model
+      list | add [NAME]... | remove [NAME]...   (--dry-run, --force)",
+    switches: &["global", "dry-run", "force"],
+    options: &["host"],
+    takes_words: true,
+    ..Subcommand::new("rule", run)
+};
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let installation = flags.installation(hooks)?;
     let hosts: Vec<_> = flags.targeted(hooks);
     let (action, names) = flags

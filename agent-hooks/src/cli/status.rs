@@ -1,6 +1,6 @@
 //! `status`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::terminal::{Cell, Tone, say, table};
 use crate::handler::Hooks;
 use crate::install::Result;
@@ -10,7 +10,14 @@ use crate::runtime::is_switched_off;
 use serde_json::json;
 use std::process::ExitCode;
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "status       Show whether each host is installed, stale or absent (--json)",
+    switches: &["global", "json"],
+    options: &["host"],
+    ..Subcommand::new("status", run)
+};
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let installation = flags.installation(hooks)?;
     let (mut rows, mut hosts) = (Vec::new(), Vec::new());
     for profile in flags.targeted(hooks) {

@@ -1,6 +1,6 @@
 //! `try`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::terminal::{Tone, say};
 use crate::event::Host;
 use crate::handler::Hooks;
@@ -12,10 +12,20 @@ use crate::testing::{HostRun, Scene, Session};
 use std::path::Path;
 use std::process::ExitCode;
 
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "\
+  try          Play something through every host, and show the answers
+      shell COMMAND | write PATH [TEXT] | edit PATH [OLD NEW] | read PATH
+      prompt TEXT | stop | start | payload FILE_OR_FOLDER",
+    options: &["host"],
+    takes_words: true,
+    ..Subcommand::new("try", run)
+};
+
 const USAGE: &str = "`try` takes one of: shell 'COMMAND', write PATH [TEXT], edit PATH [OLD NEW], read PATH, \
                      prompt 'TEXT', stop, start, payload FILE_OR_FOLDER";
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let session = Session::try_new(hooks)
         .map_err(|error| error.to_string())?
         .project(project_root()?);

@@ -1,6 +1,6 @@
 //! `uninstall`.
 
-use super::args::Flags;
+use super::args::{Flags, Subcommand};
 use super::plan;
 use super::terminal::warn;
 use crate::handler::Hooks;
@@ -11,7 +11,17 @@ use crate::install::plan::Plan;
 use crate::install::rules;
 use std::process::ExitCode;
 
-pub(super) fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+pub(super) const COMMAND: Subcommand = Subcommand {
+    help: "\
+  uninstall    Take them out again (--dry-run)
+      NAME           Those of a crate that has been renamed or deleted",
+    switches: &["global", "dry-run"],
+    options: &["host"],
+    takes_words: true,
+    ..Subcommand::new("uninstall", run)
+};
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let hooks = Hooks {
         name: owner(hooks, flags)?,
         ..*hooks
