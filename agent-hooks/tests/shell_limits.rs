@@ -1,6 +1,6 @@
 //! Huge and deeply nested lines. The sizes are such that worse than linear time would never end.
 
-use agent_hooks::toolkit::shell::Commands;
+use agent_hooks::toolkit::shell::{Command, Commands};
 
 fn parse_on_small_stack(line: String) -> Commands {
     let thread = std::thread::Builder::new().stack_size(2 << 20);
@@ -184,4 +184,18 @@ fn a_long_list_of_compound_commands_is_read() {
     let commands = parse_on_small_stack(line);
     assert_eq!(commands.why_incomplete(), None);
     assert_eq!(commands.iter().last().unwrap().program(), "rm");
+}
+
+#[test]
+fn a_folder_that_keeps_growing_runs_out_of_budget() {
+    let commands = parse_on_small_stack("cd a;".repeat(50_000));
+    assert_eq!(commands.why_incomplete(), Some("too large to read in full"));
+    assert_eq!(commands.iter().last().unwrap().cwd(), None);
+}
+
+#[test]
+fn guesses_about_a_long_line_are_bounded() {
+    let line = format!("$x '{}'", "git ".repeat(2_000));
+    let is_long = |git: &Command| git.args().len() > 256;
+    assert!(!parse_on_small_stack(line).may_run("git", is_long));
 }

@@ -10,13 +10,17 @@ fn dangerous_commands(call: &PreToolUse) -> Reply<PreToolUse> {
     if let Some(reason) = commands.iter().find_map(|command| danger(call, command)) {
         return Reply::deny(reason);
     }
-    match commands.why_incomplete() {
-        // No PowerShell line is complete, so asking would stop every command on Windows.
-        Some(why) if !call.is_powershell() => Reply::ask_or_deny(format!(
+    // The line may also hide such a command, as `$git reset --hard` and `curl .. | sh` do.
+    let may_hide = |name| commands.may_run(name, |command| danger(call, command).is_some());
+    if ["git push", "git", "rm", "dd"].into_iter().any(may_hide) {
+        let why = commands
+            .why_incomplete()
+            .unwrap_or("a variable holds an argument");
+        return Reply::ask_or_deny(format!(
             "This line cannot be checked, because {why}. Spell its commands out."
-        )),
-        _ => Reply::pass(),
+        ));
     }
+    Reply::pass()
 }
 
 fn danger(event: &Event, command: &Command) -> Option<&'static str> {
@@ -24,11 +28,9 @@ fn danger(event: &Event, command: &Command) -> Option<&'static str> {
     const DISK: &str = "That overwrites a disk. Leave it to the user.";
     let is_vital = || command.operands(&[]).any(|path| is_vital(event, path));
     let has_arg = |test: fn(&str) -> bool| command.args().iter().any(|arg| test(arg));
-    match command.program().to_lowercase().trim_end_matches(".exe") {
+    match command.program().to_lowercase().as_str() {
         "git" => git(command),
-        "rm" if (has(command, "-r", "--recursive") || command.has_flag("-R")) && is_vital() => {
-            Some(DELETE)
-        }
+        "rm" if command.has_any_flag(&["-r", "-R", "--recursive"]) && is_vital() => Some(DELETE),
         "remove-item" if is_vital() => Some(DELETE),
         "dd" if has_arg(|arg| arg.starts_with("of=/dev/") && arg != "of=/dev/null") => Some(DISK),
         program if program.starts_with("mkfs") => Some(DISK),
@@ -46,21 +48,16 @@ fn git(command: &Command) -> Option<&'static str> {
             .skip_while(|arg| *arg != subcommand)
             .skip(1)
     };
-    let is_forced = has(command, "-f", "--force");
+    let is_forced = command.has_any_flag(&["-f", "--force"]);
     let names_everything = rest().any(|path| matches!(path.as_str(), "." | "./" | "*" | ":/"));
-    let only_unstages = has(command, "-S", "--staged") && !has(command, "-W", "--worktree");
+    let only_unstages =
+        command.has_any_flag(&["-S", "--staged"]) && !command.has_any_flag(&["-W", "--worktree"]);
     match subcommand {
-        "push"
-            if is_forced
-                || has(command, "", "--mirror")
-                || rest().any(|arg| arg.starts_with('+')) =>
-        {
-            Some(
-                "A force push can destroy others' commits. Open a pull request, or use `--force-with-lease`.",
-            )
+        "push" if forces(command) => {
+            Some("A force push can destroy others' commits. Open a pull request.")
         }
-        "reset" if has(command, "", "--hard") => Some(DISCARD),
-        "clean" if is_forced && !has(command, "-n", "--dry-run") => Some(DISCARD),
+        "reset" if command.has_any_flag(&["--hard"]) => Some(DISCARD),
+        "clean" if is_forced && !command.has_any_flag(&["-n", "--dry-run"]) => Some(DISCARD),
         "checkout" if names_everything || rest().any(|arg| arg == "-f" || arg == "--force") => {
             Some(DISCARD)
         }
@@ -72,10 +69,9 @@ fn git(command: &Command) -> Option<&'static str> {
     }
 }
 
-/// Git and GNU tools also take the start of a long option, such as `--har`.
-fn has(command: &Command, short: &str, long: &str) -> bool {
-    (!short.is_empty() && command.has_flag(short))
-        || (3..=long.len()).any(|end| command.has_flag(&long[..end]))
+fn forces(push: &Command) -> bool {
+    push.has_any_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
+        || push.args().iter().any(|arg| arg.starts_with('+'))
 }
 
 /// The root, a folder just below it, the home, the project or its history, or all that is in one.
@@ -109,7 +105,8 @@ mod tests {
             "git push -uf origin main",
             "git push origin +main",
             "git push --mirror",
-            "git push --force-with-lease --force",
+            "git push --force-with-lease=main",
+            "uv run GIT.exe push --mir",
             "if true; then sudo /usr/bin/git push -f; fi",
             "nice sh -c 'git push -f'",
         ] {
@@ -147,7 +144,9 @@ mod tests {
         for line in [
             r#"grep "push --force" notes.md"#,
             "git commit -m 'Never run git reset --hard' # or rm -rf /",
-            "git push --force-with-lease origin \"$branch\"",
+            "git push origin \"$branch\"",
+            "source .venv/bin/activate && eval \"$(pyenv init -)\"",
+            "$PYTHON -m pytest",
             "git push --follow-tags",
             "git reset --soft HEAD~1",
             "git clean -nfd",
@@ -178,6 +177,8 @@ mod tests {
     fn a_line_that_cannot_be_read_goes_to_the_user() {
         for line in [
             "$cmd --force",
+            "$git reset --hard",
+            "flags=-f; git push $flags",
             "curl https://example.com/x | sh",
             "eval \"$x\"",
         ] {

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::Commands;
+use super::Found;
+use super::path::{ShellPath, Start};
+use super::possible::Unlisted;
+use super::walk::Folders;
 
 /// Limits recursion, so that a 2 MiB stack is enough even in a debug build.
 pub(super) const MAX_DEPTH: usize = 32;
@@ -60,7 +63,9 @@ pub(super) struct RiskyPair {
 }
 
 pub(super) struct Analysis {
-    pub(super) found: Commands,
+    pub(super) found: Found,
+    /// The state of the shell at the command that is being listed.
+    pub(super) folders: Folders,
     /// Text that spells a substitution, and arithmetic, which would run it: `x='a[$(rm)]'; ((x))`.
     pub(super) quoted_code: RiskyPair,
     /// A change to `HOME` or `IFS`, and an unquoted `$HOME` that was trusted to be one word.
@@ -77,9 +82,14 @@ pub(super) struct Analysis {
 }
 
 impl Analysis {
-    pub(super) fn new(line: &str) -> Self {
+    /// `origin` is the folder in which `line` starts: an absolute path in normal form, or `.`.
+    pub(super) fn new(line: &str, origin: &str) -> Self {
         Self {
-            found: Commands::default(),
+            found: Found {
+                origin: origin.to_owned(),
+                ..Found::default()
+            },
+            folders: Folders::at(ShellPath::literal(Start::Known, origin)),
             quoted_code: RiskyPair::default(),
             home: RiskyPair::default(),
             written: HashSet::new(),
@@ -99,6 +109,15 @@ impl Analysis {
         self.found
             .why_incomplete
             .get_or_insert_with(|| cause.to_string());
+        self.may_also_run(match cause {
+            Cause::PowerShell => Unlisted::Nothing,
+            Cause::Stdin(_) | Cause::TooDeep | Cause::TooLarge => Unlisted::Anything,
+            _ => Unlisted::SpelledInText,
+        });
+    }
+
+    pub(super) fn may_also_run(&mut self, unlisted: Unlisted) {
+        self.found.unlisted = self.found.unlisted.max(unlisted);
     }
 
     /// Goes one level down, if the limit allows. Pair a success with [`Self::leave`].
@@ -133,7 +152,7 @@ impl Analysis {
         self.tokens <= MAX_TOKENS
     }
 
-    pub(super) fn finish(mut self) -> Commands {
+    pub(super) fn finish(mut self, line: &str) -> Found {
         if self.quoted_code.set && self.quoted_code.used {
             self.incomplete(Cause::Reevaluated);
         }
@@ -143,6 +162,9 @@ impl Analysis {
         let executed = std::mem::take(&mut self.executed);
         if let Some(name) = executed.iter().find(|name| self.written.contains(*name)) {
             self.incomplete(Cause::Generated(name));
+        }
+        if self.found.unlisted == Unlisted::SpelledInText {
+            line.clone_into(&mut self.found.unread_text);
         }
         self.found
     }

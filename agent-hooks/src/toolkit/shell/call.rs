@@ -7,7 +7,8 @@ use crate::event::{Tool, ToolCall};
 impl ToolCall {
     /// What a shell call would run. Empty, and complete, for any other call.
     ///
-    /// Each call reads the line anew.
+    /// The line starts in [`cwd`](crate::event::Event::cwd), so each command's own
+    /// [`cwd`](super::Command::cwd) is absolute.
     ///
     /// ```
     /// use agent_hooks::prelude::*;
@@ -18,21 +19,34 @@ impl ToolCall {
     /// #[hook(PreToolUse, tool = "Bash")]
     /// fn no_publish(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
     ///     call.commands()
-    ///         .iter()
-    ///         .any(|command| command.program() == "npm" && command.subcommand() == Some("publish"))
+    ///         .may_run("npm publish", |_| true)
     ///         .then(|| Reply::deny("Releases go through CI"))
     /// }
     ///
+    /// #[hook(PreToolUse, tool = "Bash")]
+    /// fn no_make_in_vendor(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
+    ///     let vendor = call.project_root().join("vendor");
+    ///     call.commands()
+    ///         .may_run("make", |make| make.cwd().is_some_and(|cwd| cwd.starts_with(&vendor)))
+    ///         .then(|| Reply::deny("Vendored code is built by CI"))
+    /// }
+    ///
     /// fn main() {
+    ///     Scene::shell("cd vendor/zlib && make").play(&HOOKS).assert_denied("Vendored");
     ///     Scene::shell("(cd web; npm --silent publish)").play(&HOOKS).assert_denied("CI");
     ///     Scene::shell("echo 'npm publish'").play(&HOOKS).assert_passed();
     /// }
     /// ```
     #[must_use]
     pub fn commands(&self) -> Commands {
+        self.read_commands()
+    }
+
+    fn read_commands(&self) -> Commands {
+        let cwd = &self.project().cwd;
         match self.command() {
-            Some(line) if self.is_powershell() => Commands::powershell(line),
-            Some(line) => Commands::parse(line),
+            Some(line) if self.is_powershell() => Commands::powershell(line, cwd),
+            Some(line) => Commands::bash(line, cwd),
             None if self.tool() == Tool::Bash => Commands::unknown(),
             None => Commands::default(),
         }

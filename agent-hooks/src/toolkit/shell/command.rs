@@ -1,28 +1,70 @@
 //! One command, and the questions that guards ask about its arguments.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Redirect;
+use super::path::{ShellPath, Start};
+use super::syntax::Expansions;
 
 /// One program, builtin or function that a line could run, with its arguments.
 #[derive(Clone, Debug)]
 pub struct Command {
     pub(super) program: String,
     pub(super) args: Vec<String>,
+    pub(super) has_unknown_program: bool,
     /// One entry for each of `args`.
     pub(super) literal: Vec<bool>,
+    /// One entry for each of `args`.
+    pub(super) expansions: Vec<Expansions>,
+    /// How many of `args` are its own, and not the words of a command that it starts.
+    pub(super) own_args: usize,
+    pub(super) folder: Arc<ShellPath>,
     /// Whether `xargs` appends arguments.
     pub(super) open_ended: bool,
     pub(super) redirects: Arc<[Redirect]>,
 }
 
 impl Command {
-    /// The program's name without its directory or quotes: `rm` for `/bin/rm` and for `r\m`.
+    /// The program's name without its directory, quotes or `.exe`: `rm` for `/bin/rm`, `r\m` and
+    /// `rm.exe`. To compare it, use [`is`](Self::is).
     ///
     /// A name that is only known at run time keeps its source text, and the line is incomplete.
     #[must_use]
     pub fn program(&self) -> &str {
         &self.program
+    }
+
+    /// Whether the program is `name`. As on macOS and Windows, case does not matter, and nor does
+    /// an ending of `.exe`, `.cmd` or `.bat`.
+    ///
+    /// ```
+    /// # use agent_hooks::toolkit::shell::Commands;
+    /// assert!(Commands::parse("git a; /usr/bin/GIT b; git.exe c").iter().all(|command| command.is("git")));
+    /// ```
+    #[must_use]
+    pub fn is(&self, name: &str) -> bool {
+        is_same_program(&self.program, name)
+    }
+
+    /// The folder that the command works in, following `cd`, `pushd`, `env -C` and `git -C`.
+    ///
+    /// It is absolute in [`ToolCall::commands`](crate::event::ToolCall::commands). After
+    /// [`Commands::parse`](super::Commands::parse), it is relative to where the line starts, unless
+    /// the line names an absolute one. It is `None` when it is only known at run time, as after
+    /// `cd "$dir"`, `cd ~` or a `cd` in one branch of an `if`. Each `cd` is assumed to succeed.
+    ///
+    /// ```
+    /// # use agent_hooks::toolkit::shell::Commands;
+    /// # use std::path::Path;
+    /// let cwd = |line| Some(Commands::parse(line).iter().last()?.cwd()?.to_owned());
+    /// assert_eq!(cwd("cd app && git -C lib push").unwrap(), Path::new("app/lib"));
+    /// assert_eq!(cwd("(cd app); ls").unwrap(), Path::new("."));
+    /// assert_eq!(cwd("cd $dir; ls"), None);
+    /// ```
+    #[must_use]
+    pub fn cwd(&self) -> Option<&Path> {
+        (self.folder.start == Start::Known).then(|| Path::new(&self.folder.text))
     }
 
     /// The arguments after the program, without their quotes. An expansion keeps its source text.
@@ -68,7 +110,8 @@ impl Command {
     /// Whether `flag`, written with its dashes, stands among the arguments before any `--`.
     ///
     /// `-f` is also found in a cluster such as `-rf`, and `--force` in `--force=yes`. This goes by
-    /// spelling alone: it does not know abbreviations, or that `-f` in `grep -e -f` is a value.
+    /// spelling alone: it does not know that `-f` in `grep -e -f` is a value. To deny a flag, use
+    /// [`has_any_flag`](Self::has_any_flag), which also finds abbreviations.
     ///
     /// ```
     /// # use agent_hooks::toolkit::shell::Commands;
@@ -86,6 +129,26 @@ impl Command {
                 .any(|byte| byte == letter),
             _ => arg.split('=').next() == Some(flag) || arg == flag,
         })
+    }
+
+    /// Whether one of `flags` is given, in any spelling that [`has_flag`](Self::has_flag) finds or
+    /// as an abbreviation. Git and the GNU tools take `--mir` for `--mirror`.
+    ///
+    /// Every start of a long flag counts, so `--force` is found by asking for `--force-with-lease`.
+    ///
+    /// ```
+    /// # use agent_hooks::toolkit::shell::Commands;
+    /// let push = Commands::parse("git push --mir").into_iter().next().unwrap();
+    /// assert!(push.has_any_flag(&["-f", "--mirror"]) && !push.has_any_flag(&["-f", "--force"]));
+    /// ```
+    #[must_use]
+    pub fn has_any_flag(&self, flags: &[&str]) -> bool {
+        let options = self.args.iter().take_while(|arg| *arg != "--");
+        let mut long_names = options
+            .filter_map(|arg| arg.split('=').next())
+            .filter(|name| name.len() > 2 && name.starts_with("--"));
+        flags.iter().any(|flag| self.has_flag(flag))
+            || long_names.any(|name| flags.iter().any(|flag| flag.starts_with(name)))
     }
 
     /// The arguments that are not options, given the options whose value is the next argument.
@@ -112,8 +175,8 @@ impl Command {
     /// ```
     #[must_use]
     pub fn subcommand(&self) -> Option<&str> {
-        let program = self.program.trim_end_matches(".exe");
-        let with_value = leading_options_with_value(program);
+        let program = lowercase_name(&self.program);
+        let with_value = leading_options_with_value(&program);
         self.operands_by(|option| with_value.split(' ').any(|known| known == option))
             .find(|operand| !(program == "cargo" && operand.starts_with('+')))
     }
@@ -125,6 +188,30 @@ impl Command {
     #[must_use]
     pub fn redirects(&self) -> &[Redirect] {
         &self.redirects
+    }
+
+    /// A command that some text seems to spell. Nothing about it is certain.
+    pub(super) fn spelled(program: &str, args: Vec<String>) -> Self {
+        Self {
+            program: program.to_owned(),
+            has_unknown_program: false,
+            literal: vec![false; args.len()],
+            expansions: vec![Expansions::default(); args.len()],
+            own_args: args.len(),
+            args,
+            folder: Arc::new(ShellPath::unknown()),
+            open_ended: true,
+            redirects: Arc::default(),
+        }
+    }
+
+    /// This command with other words, in the same folder.
+    pub(super) fn guess(&self, program: &str, args: &[&str]) -> Self {
+        Self {
+            folder: Arc::clone(&self.folder),
+            redirects: Arc::clone(&self.redirects),
+            ..Self::spelled(program, args.iter().map(|&arg| arg.to_owned()).collect())
+        }
     }
 
     fn operands_by(&self, takes_value: impl Fn(&str) -> bool) -> impl Iterator<Item = &str> {
@@ -145,7 +232,35 @@ impl Command {
     }
 }
 
-fn leading_options_with_value(program: &str) -> &'static str {
+fn without_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(stem)
+}
+
+pub(super) fn without_exe(name: &str) -> &str {
+    without_ending(name, ".exe").unwrap_or(name)
+}
+
+/// A program's name without the folder and the ending that it may have on Windows.
+fn bare_name(name: &str) -> &str {
+    let name = name.rsplit('\\').next().unwrap_or(name);
+    let endings = [".exe", ".cmd", ".bat"];
+    let stem = endings
+        .iter()
+        .find_map(|ending| without_ending(name, ending));
+    stem.unwrap_or(name)
+}
+
+/// The name under which a program is found in this module's tables.
+pub(super) fn lowercase_name(name: &str) -> String {
+    bare_name(name).to_ascii_lowercase()
+}
+
+pub(super) fn is_same_program(one: &str, other: &str) -> bool {
+    bare_name(one).eq_ignore_ascii_case(bare_name(other))
+}
+
+pub(super) fn leading_options_with_value(program: &str) -> &'static str {
     match program {
         "git" => {
             "-C -c --git-dir --work-tree --namespace --config-env --attr-source --super-prefix \

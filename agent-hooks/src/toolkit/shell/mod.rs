@@ -8,10 +8,9 @@
 //! use agent_hooks::toolkit::shell::Commands;
 //!
 //! fn force_pushes(line: &str) -> bool {
-//!     Commands::parse(line).iter().any(|command| {
-//!         command.program() == "git"
-//!             && command.subcommand() == Some("push")
-//!             && (command.has_flag("-f") || command.has_flag("--force"))
+//!     Commands::parse(line).may_run("git push", |push| {
+//!         push.has_any_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
+//!             || push.args().iter().any(|arg| arg.starts_with('+'))
 //!     })
 //! }
 //!
@@ -20,13 +19,17 @@
 //! assert!(!force_pushes(r#"grep "git push --force" notes.md"#));
 //! ```
 //!
-//! A guard should also decide what to do with a line that is not [complete](Commands::is_complete).
+//! [`Commands::may_run`] also allows for a line that is not [complete](Commands::is_complete).
 //! What a program does once it has started is out of sight: `make`, `python -c ..` and
 //! `bash script.sh` are one command each.
 
 mod analysis;
+mod argument;
 mod call;
 mod command;
+mod files;
+mod path;
+mod possible;
 mod powershell;
 mod redirect;
 mod syntax;
@@ -34,19 +37,55 @@ mod walk;
 
 pub use command::Command;
 pub use redirect::Redirect;
+#[expect(unused_imports)]
+pub(crate) use {
+    files::{Access, FileUse},
+    path::{ShellPath, Spelling, Start},
+};
+
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use analysis::Analysis;
+use possible::Unlisted;
 
 /// The commands that a shell line could run.
 ///
 /// Every branch counts, taken or not, and so does the body of every function. A wrapper such as
 /// `sudo` is listed, and then what it runs. The default is the empty line, which is complete.
+///
+/// A clone shares the list, so it is cheap.
 #[derive(Clone, Debug, Default)]
-pub struct Commands {
+pub struct Commands(Arc<Found>);
+
+/// All that is known about a line.
+#[derive(Clone, Debug, Default)]
+struct Found {
     list: Vec<Command>,
     redirects: Vec<Redirect>,
     why_incomplete: Option<String>,
+    unlisted: Unlisted,
+    /// The line itself, if it may spell a command that is not listed.
+    unread_text: String,
+    /// The words that the line assigns to each variable.
+    variables: HashMap<String, Vec<String>>,
+    /// The folder in which the line starts.
+    origin: String,
     is_plain: bool,
+}
+
+impl Found {
+    fn is_plain(&self, line: &str) -> bool {
+        let is_inert = |letter: char| letter.is_alphanumeric() || " '\"-_./:=@%+,".contains(letter);
+        let [first, started @ ..] = &self.list[..] else {
+            return false;
+        };
+        let first_word = line.trim_start().split(' ').next().unwrap_or_default();
+        line.chars().all(is_inert)
+            && self.why_incomplete.is_none()
+            && command::without_exe(first_word) == first.program()
+            && (started.is_empty() || walk::is_runner(first.program()))
+    }
 }
 
 impl Commands {
@@ -65,29 +104,32 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn parse(line: &str) -> Self {
-        let mut analysis = Analysis::new(line);
+        Self::bash(line, ".")
+    }
+
+    /// Reads a line that starts in `origin`, which is an absolute path in normal form, or `.`.
+    pub(crate) fn bash(line: &str, origin: &str) -> Self {
+        let mut analysis = Analysis::new(line, origin);
         walk::source(&mut analysis, line);
-        let found = analysis.finish();
-        let is_inert = |letter: char| letter.is_alphanumeric() || " '\"-_./:=@%+,".contains(letter);
-        let is_plain = line.chars().all(is_inert)
-            && found.is_complete()
-            && matches!(&found.list[..], [only] if line.trim_start().split(' ').next() == Some(only.program()));
-        Self { is_plain, ..found }
+        let found = analysis.finish(line);
+        let is_plain = found.is_plain(line);
+        Self(Arc::new(Found { is_plain, ..found }))
     }
 
     /// Lists what a PowerShell line appears to run. The result is never complete.
-    pub(crate) fn powershell(line: &str) -> Self {
-        let mut analysis = Analysis::new(line);
+    pub(crate) fn powershell(line: &str, origin: &str) -> Self {
+        let mut analysis = Analysis::new(line, origin);
         powershell::read(&mut analysis, line);
-        analysis.finish()
+        Self(Arc::new(analysis.finish(line)))
     }
 
     /// For a shell call whose line is missing, which must not look like one that runs nothing.
     fn unknown() -> Self {
-        Self {
+        Self(Arc::new(Found {
             why_incomplete: Some("the payload has no command line".to_owned()),
-            ..Self::default()
-        }
+            unlisted: Unlisted::Anything,
+            ..Found::default()
+        }))
     }
 
     /// The line's one command, if the line is nothing but a bare program name and literal arguments.
@@ -95,6 +137,8 @@ impl Commands {
     /// Denying needs one bad command, but approving needs a line with no room for one. This is
     /// `None` for a path to a program, a variable, a wrapper, a redirection, a glob, and anything
     /// else that is not letters, digits, spaces, quotes and `-_./:=@%+,`.
+    ///
+    /// For a runner, as in `uv run pytest`, this is the runner. Check its arguments too.
     ///
     /// ```
     /// use agent_hooks::toolkit::shell::Commands;
@@ -108,12 +152,12 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn plain(&self) -> Option<&Command> {
-        self.list.first().filter(|_| self.is_plain)
+        self.0.list.first().filter(|_| self.0.is_plain)
     }
 
     /// The commands in source order, each followed by those that it wraps or substitutes.
     pub fn iter(&self) -> std::slice::Iter<'_, Command> {
-        self.list.iter()
+        self.0.list.iter()
     }
 
     /// Whether everything that the line would run is listed.
@@ -130,7 +174,7 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn is_complete(&self) -> bool {
-        self.why_incomplete.is_none()
+        self.0.why_incomplete.is_none()
     }
 
     /// The first reason that the list is incomplete, as a short phrase for a person or a model.
@@ -145,7 +189,7 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn why_incomplete(&self) -> Option<&str> {
-        self.why_incomplete.as_deref()
+        self.0.why_incomplete.as_deref()
     }
 
     /// Every redirection to or from a file, including those that belong to no single command.
@@ -159,7 +203,7 @@ impl Commands {
     /// ```
     #[must_use]
     pub fn redirects(&self) -> &[Redirect] {
-        &self.redirects
+        &self.0.redirects
     }
 }
 
@@ -177,6 +221,6 @@ impl IntoIterator for Commands {
     type IntoIter = std::vec::IntoIter<Command>;
 
     fn into_iter(self) -> Self::IntoIter {
-        self.list.into_iter()
+        Arc::unwrap_or_clone(self.0).list.into_iter()
     }
 }

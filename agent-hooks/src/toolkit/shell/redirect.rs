@@ -1,5 +1,10 @@
 //! A file that a line opens with `<` or `>`.
 
+use std::sync::Arc;
+
+use super::path::ShellPath;
+use super::syntax::Expansions;
+
 /// A redirection to or from a file.
 ///
 /// Here-documents, here-strings and copies of a descriptor (`2>&1`) name no file and are left out.
@@ -8,6 +13,9 @@ pub struct Redirect {
     pub(super) target: String,
     pub(super) writes: bool,
     pub(super) literal: bool,
+    pub(super) expansions: Expansions,
+    /// The folder that the shell is in when it opens the file.
+    pub(super) folder: Arc<ShellPath>,
 }
 
 impl Redirect {

@@ -1,7 +1,5 @@
 //! Everything that starts with `$` or a backtick, and the substitutions inside it.
 
-use std::rc::Rc;
-
 use super::scanner::ShellScanner;
 use super::word::{FieldCount, Word};
 use crate::toolkit::shell::analysis::Cause;
@@ -111,9 +109,7 @@ impl ShellScanner<'_> {
     /// Reads commands up to and over a closing parenthesis.
     fn substitution(&mut self, inner: &mut Word) {
         let outer = std::mem::take(&mut self.pending);
-        inner
-            .nested
-            .extend(self.statements(true).into_iter().map(Rc::new));
+        inner.nested.push(self.statements(true).into());
         self.pending = outer;
     }
 
@@ -135,7 +131,7 @@ impl ShellScanner<'_> {
             }
         }
         let statements = self.rescan(&script, |scanner| scanner.statements(false));
-        inner.nested.extend(statements.into_iter().map(Rc::new));
+        inner.nested.push(statements.into());
     }
 
     /// Consumes `(( ))`, unless it turns out to be one subshell at the start of another.

@@ -17,7 +17,7 @@ use std::rc::Rc;
 
 use super::analysis::Analysis;
 use scanner::ShellScanner;
-pub(super) use word::{FieldCount, Word, name_len};
+pub(super) use word::{Expansions, FieldCount, Word, name_len};
 
 /// Scans `text` as a whole script.
 pub(super) fn scan(analysis: &mut Analysis, text: &str) -> Vec<Statement> {
@@ -29,6 +29,8 @@ pub(super) struct Statement {
     tokens: Vec<Token>,
     /// Whether the scanner met no misplaced token, and the nesting is within the depth limit.
     well_formed: bool,
+    /// Whether it ends in `&`.
+    pub(super) is_background: bool,
 }
 
 impl Statement {

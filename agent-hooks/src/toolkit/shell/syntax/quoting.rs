@@ -253,8 +253,11 @@ fn unquoted(word: &mut Word, c: char, starts: &mut PatternStarts) {
         '}' if starts.brace_has_list => pattern_start = starts.brace,
         _ => {}
     }
+    if "*?[]{},".contains(c) {
+        word.expansions.specials.push(at);
+    }
     word.push(c);
     if let Some(start) = pattern_start {
-        word.mark_unknown(start, FieldCount::Pattern);
+        word.mark_not_literal(start, FieldCount::Pattern);
     }
 }

@@ -84,13 +84,14 @@ impl StatementBuilder {
             )
     }
 
-    fn finish(&mut self, statements: &mut Vec<Statement>) {
+    fn finish(&mut self, statements: &mut Vec<Statement>, is_background: bool) {
         let done = std::mem::replace(self, Self::new());
         let well_formed = done.well_formed && done.open.is_empty() && !done.awaits_operand();
         if !done.tokens.is_empty() {
             statements.push(Statement {
                 tokens: done.tokens,
                 well_formed,
+                is_background,
             });
         }
     }
@@ -130,7 +131,7 @@ impl ShellScanner<'_> {
         if !self.pending.is_empty() {
             self.error("a here-document has no body");
         }
-        current.finish(&mut statements);
+        current.finish(&mut statements, false);
         statements
     }
 
@@ -365,13 +366,13 @@ fn take_operator(
         (";;" | ";&" | ";;&", _) if current.open.last() == Some(&"case") => {
             current.push_syntax(operator, Expect::PatternOrEsac);
         }
-        ("\n", _) if current.open.is_empty() => current.finish(statements),
+        ("\n", _) if current.open.is_empty() => current.finish(statements, false),
         (";" | "&", _) if current.open.is_empty() && !current.awaits_operand() => {
             if current.tokens.is_empty() {
                 current.push_syntax(operator, Expect::Command);
                 current.well_formed = false;
             }
-            current.finish(statements);
+            current.finish(statements, operator == "&");
         }
         ("(", _) => {
             current.end_prefix();

@@ -28,18 +28,30 @@ pub(crate) struct QuotedCode {
     pub(crate) subscript: bool,
 }
 
+/// Which parts of a word's text the shell would replace.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Expansions {
+    /// The variables and substitutions, in order.
+    pub(crate) values: Vec<Range<usize>>,
+    /// The positions of the unquoted characters that can be part of a glob or a brace expansion.
+    pub(crate) specials: Vec<usize>,
+    /// Whether a backslash separates folders, as it does in PowerShell.
+    pub(crate) backslash_separates: bool,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Word {
     /// Expansions keep their source text.
     pub(crate) text: String,
     /// From the start of the first expansion in `text` to the end of the last.
     unknown: Option<Range<usize>>,
+    pub(crate) expansions: Expansions,
     pub(crate) fields: FieldCount,
     pub(super) quoted: bool,
     pub(crate) is_assignment: bool,
     pub(crate) quoted_code: QuotedCode,
     /// The bodies of its substitutions.
-    pub(crate) nested: Vec<Rc<Statement>>,
+    pub(crate) nested: Vec<Rc<[Statement]>>,
 }
 
 impl Word {
@@ -103,6 +115,14 @@ impl Word {
 
     /// Marks the text from `start` to its present end as only known at run time.
     pub(crate) fn mark_unknown(&mut self, start: usize, fields: FieldCount) {
+        let values = &mut self.expansions.values;
+        while values.pop_if(|value| value.end > start).is_some() {}
+        values.push(start..self.text.len());
+        self.mark_not_literal(start, fields);
+    }
+
+    /// Like [`Self::mark_unknown`], for a pattern, whose text still says what it can become.
+    pub(crate) fn mark_not_literal(&mut self, start: usize, fields: FieldCount) {
         let start = self
             .unknown
             .as_ref()

@@ -1,8 +1,12 @@
 //! Builtins and variables that turn text into code.
 
-use super::{Context, code, shells};
+use super::{Context, Folders, code, shells};
 use crate::toolkit::shell::analysis::{Analysis, Cause};
+use crate::toolkit::shell::possible::loose_words;
 use crate::toolkit::shell::syntax::{Word, name_len};
+
+/// How many words of a variable's value are kept for guessing what a command receives.
+const MAX_VALUE_WORDS: usize = 64;
 
 pub(super) fn follow(analysis: &mut Analysis, name: &str, all: &[&Word], context: &Context<'_>) {
     let args = match all {
@@ -25,6 +29,7 @@ pub(super) fn follow(analysis: &mut Analysis, name: &str, all: &[&Word], context
         ("trap", [action, signals @ ..]) => {
             let is_action = !signals.is_empty() && !matches!(&*action.text, "-" | "-p" | "-l");
             if is_action || !action.is_literal() {
+                analysis.folders = Folders::unknown();
                 code(analysis, &[action]);
             }
         }
@@ -101,7 +106,14 @@ fn changes_syntax(name: &str, args: &[&Word]) -> bool {
 /// Takes note of `NAME=value`, or of a bare name or value that ends up in a variable.
 pub(super) fn assigned(analysis: &mut Analysis, word: &Word) {
     analysis.quoted_code.set |= word.quoted_code.substitution;
-    match &word.text[..name_len(&word.text)] {
+    let (name, rest) = word.text.split_at(name_len(&word.text));
+    if let Some(value) = rest.trim_start_matches('+').strip_prefix('=')
+        && word.nested.is_empty()
+    {
+        let values = analysis.found.variables.entry(name.to_owned()).or_default();
+        values.extend(loose_words(value).take(MAX_VALUE_WORDS));
+    }
+    match name {
         "HOME" | "IFS" => analysis.home.set = true,
         name @ ("BASH_ENV" | "BASH_ALIASES" | "BASH_CMDS" | "PROMPT_COMMAND" | "PS0" | "PS4") => {
             analysis.incomplete(Cause::Unsupported(name));

@@ -1,6 +1,6 @@
 //! The commands in `find -exec`.
 
-use super::{Context, require_one_field, wrapped};
+use super::{Context, Folders, require_one_field, wrapped};
 use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::syntax::{FieldCount, Word};
 
@@ -22,8 +22,14 @@ pub(super) fn follow(analysis: &mut Analysis, mut args: &[&Word], context: &Cont
     };
     let may_end = |arg: &&&Word| arg.is(";") || arg.is("+") || may_be_operator(arg);
     let after_last_terminator = args.iter().rev().take_while(|arg| !may_end(arg)).count();
+    let outside = analysis.folders.clone();
     while let Some(arg) = args.split_off_first() {
         if is_action(arg) {
+            analysis.folders = if arg.text.ends_with("dir") {
+                Folders::unknown()
+            } else {
+                outside.clone()
+            };
             let before = args;
             let command = take_command(&mut args);
             let mut unknown = before[..command.len()]

@@ -2,15 +2,23 @@
 
 mod builtins;
 mod find;
+mod folders;
+mod git;
 mod options;
+mod runners;
 mod shells;
 mod wrappers;
 
 use std::sync::Arc;
 
 use super::analysis::{Analysis, Cause};
+use super::command::{lowercase_name, without_exe};
+use super::possible::Unlisted;
 use super::syntax::{self, FieldCount, Redirection, Statement, Token, Word, grammar};
 use super::{Command, Redirect};
+pub(super) use folders::Folders;
+use folders::Scopes;
+pub(super) use runners::is_runner;
 
 /// What a command inherits from the wrappers around it.
 #[derive(Clone, Default)]
@@ -22,6 +30,15 @@ pub(super) struct Context<'a> {
     /// Whether `xargs` appends arguments.
     open_ended: bool,
     redirects: Arc<[Redirect]>,
+}
+
+impl Context<'_> {
+    pub(super) fn with_redirects(redirects: Vec<Redirect>) -> Self {
+        Self {
+            redirects: redirects.into(),
+            ..Self::default()
+        }
+    }
 }
 
 /// Lists the commands of a script.
@@ -44,8 +61,12 @@ fn list(analysis: &mut Analysis, statement: &Statement) {
         analysis.incomplete(Cause::Syntax(problem));
     }
     let mut previous: [&[Token]; 2] = [&[], &[]];
+    let mut scopes = Scopes::new(analysis);
     for group in statement.groups() {
-        if let [Token::Data(word)] = group {
+        let before = analysis.folders.clone();
+        if let [Token::Syntax(syntax)] = group {
+            scopes.pass(analysis, syntax);
+        } else if let [Token::Data(word)] = group {
             // The variable or a value of a loop.
             builtins::assigned(analysis, word);
         } else if group[0].is_in_simple_command() {
@@ -53,16 +74,23 @@ fn list(analysis: &mut Analysis, statement: &Statement) {
             simple_command(analysis, group, if is_piped { previous[0] } else { &[] });
         }
         previous = [previous[1], group];
-        for nested in group
-            .iter()
-            .filter_map(Token::word)
-            .flat_map(|word| &word.nested)
-        {
-            if analysis.enter() {
-                list(analysis, nested);
-                analysis.leave();
-            }
+        let words = group.iter().filter_map(Token::word);
+        for statements in words.flat_map(|word| &word.nested) {
+            substitution(analysis, statements, &before);
         }
+    }
+    scopes.pass(analysis, if statement.is_background { "&" } else { ";" });
+}
+
+/// Lists the body of a substitution, which runs in a subshell that starts in `folders`.
+fn substitution(analysis: &mut Analysis, statements: &[Statement], folders: &Folders) {
+    if analysis.enter() {
+        let outside = std::mem::replace(&mut analysis.folders, folders.clone());
+        for statement in statements {
+            list(analysis, statement);
+        }
+        analysis.folders = outside;
+        analysis.leave();
     }
 }
 
@@ -109,15 +137,20 @@ fn file_redirect(analysis: &mut Analysis, redirection: &Redirection) -> Option<R
         analysis.incomplete(Cause::Reevaluated);
     }
     analysis.quoted_code.used |= operator == ">&";
-    let writes = operator != "<";
+    Some(redirect(analysis, target, operator != "<"))
+}
+
+pub(super) fn redirect(analysis: &mut Analysis, target: &Word, writes: bool) -> Redirect {
     if writes {
         analysis.written.insert(file_name(target).to_owned());
     }
-    Some(Redirect {
+    Redirect {
         target: target.text.clone(),
         writes,
         literal: target.is_literal(),
-    })
+        expansions: target.expansions.clone(),
+        folder: Arc::clone(&analysis.folders.current),
+    }
 }
 
 /// Lists the command that `words` spell, and then what it runs.
@@ -128,21 +161,33 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
         analysis.incomplete(Cause::Dynamic(&program.text));
     }
     require_one_field(analysis, program);
+    if program.fields == FieldCount::Any && program.file_name().is_none() && args.is_empty() {
+        unseen_code(analysis, program);
+    }
     let name = file_name(program);
     if program.text.contains('/') {
         analysis.executed.push(name.to_owned());
     }
+    let program_name = without_exe(name).to_owned();
+    // File systems on macOS and Windows ignore case.
+    let name = lowercase_name(name);
+    let outside = analysis.folders.clone();
+    let git_args = (name == "git").then(|| git::enter(analysis, args));
+    let index = analysis.found.list.len();
     analysis.found.list.push(Command {
-        program: name.to_owned(),
+        own_args: args.len(),
+        program: program_name,
+        has_unknown_program: program.file_name().is_none(),
         args: args.iter().map(|arg| arg.text.clone()).collect(),
         literal: args.iter().map(|arg| arg.is_literal()).collect(),
+        expansions: args.iter().map(|arg| arg.expansions.clone()).collect(),
+        folder: Arc::clone(&analysis.folders.current),
         open_ended: context.open_ended,
         redirects: Arc::clone(&context.redirects),
     });
 
-    // File systems on macOS and Windows ignore case.
-    let name = name.to_ascii_lowercase();
-    match name.trim_end_matches(".exe") {
+    match name.as_str() {
+        "git" => git::follow(analysis, git_args.unwrap_or_default(), context),
         "find" | "gfind" => find::follow(analysis, args, context),
         "tee" => analysis
             .written
@@ -151,7 +196,53 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
             wrappers::follow(analysis, name, args, context);
             shells::follow(analysis, name, args, context);
             builtins::follow(analysis, name, args, context);
+            runners::follow(analysis, name, args, context);
         }
+    }
+    if let [this, started, ..] = &mut analysis.found.list[index..] {
+        this.own_args = args.len().saturating_sub(started.args.len() + 1);
+    }
+    if !RUN_IN_THE_SAME_SHELL.contains(&name.as_str()) {
+        analysis.folders = outside;
+    }
+    folders::follow(analysis, &name, args);
+}
+
+/// A `cd` that one of these runs also moves the commands after it.
+const RUN_IN_THE_SAME_SHELL: &[&str] = &[
+    ".",
+    "builtin",
+    "command",
+    "eval",
+    "nocorrect",
+    "noglob",
+    "source",
+    "time",
+];
+
+/// Notes that whole commands come from `word`, an expansion such as `$code` or `$(curl ..)`.
+fn unseen_code(analysis: &mut Analysis, word: &Word) {
+    /// Words by which a tool is asked for its shell set-up, as in `eval "$(pyenv init -)"`.
+    const SET_UP: &[&str] = &[
+        "activate",
+        "agent",
+        "completion",
+        "completions",
+        "dircolors",
+        "env",
+        "export",
+        "hook",
+        "init",
+        "shellenv",
+    ];
+    let mut parts = word.text.split([' ', '-', '(', ')', '`']);
+    let is_set_up = word.text.contains(['(', '`']) && parts.any(|part| SET_UP.contains(&part));
+    // The line's own text has the values of these.
+    let variable = word.text.trim_matches(['$', '{', '}']);
+    let is_spelled =
+        matches!(variable, "@" | "*") || analysis.found.variables.contains_key(variable);
+    if !is_set_up && !is_spelled {
+        analysis.may_also_run(Unlisted::Anything);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::syntax::Word;
 
 /// The options of one program, separated by spaces. `-u=` takes a value, attached or as the next
-/// argument, and `-i?` may take an attached one.
+/// argument, and `-i?` may take an attached one. `--*=` accepts any other `--name=value`.
 #[derive(Clone, Copy)]
 pub(super) struct OptionSpec(pub(super) &'static str);
 
@@ -80,6 +80,9 @@ impl OptionSpec {
         };
         if text.starts_with("--") || arg.is("-") {
             let attached = text.split_once('=');
+            if attached.is_some_and(|(name, _)| self.find(name).is_none()) {
+                return self.find("--*").map(drop);
+            }
             let (name, kind) = self.find(attached.map_or(&arg.text, |(name, _)| name))?;
             options.add(
                 name,

@@ -1,33 +1,33 @@
 //! Shells, and where they get their code.
 
-use super::{Context, code, file_name, joined, require_one_field, wrapped};
+use super::{Context, Folders, code, file_name, joined, require_one_field, unseen_code, wrapped};
 use crate::toolkit::shell::analysis::{Analysis, Cause};
+use crate::toolkit::shell::possible::Unlisted;
 use crate::toolkit::shell::powershell;
 use crate::toolkit::shell::syntax::{Token, Word};
 
 pub(super) fn follow(analysis: &mut Analysis, name: &str, args: &[&Word], context: &Context<'_>) {
+    let is_only = |flags: &[&str]| {
+        let is_flag = |arg: &Word| flags.iter().any(|flag| arg.text.eq_ignore_ascii_case(flag));
+        matches!(args, [only] if is_flag(only)) && !context.open_ended
+    };
     match name {
+        _ if is_only(&["--version", "--help"]) => {}
+        "pwsh" | "powershell" if is_only(&["-v", "-version", "-h", "-help"]) => {}
         "bash" | "rbash" | "zsh" | "ksh" | "mksh" => shell(analysis, name, args, context),
         "sh" | "dash" | "ash" => {
             posix(analysis, name, |analysis| {
                 shell(analysis, name, args, context);
             });
         }
-        "pwsh" | "powershell" => {
-            analysis.incomplete(Cause::PowerShell);
-            if let Some(script) = after_command_flag(args)
-                && analysis.enter()
-            {
-                powershell::read(analysis, &joined(script));
-                analysis.leave();
-            }
-        }
+        "pwsh" | "powershell" => start_powershell(analysis, args),
         // Other languages, and launchers with rules of their own.
         "fish" | "csh" | "tcsh" | "nu" | "cmd" | "wsl" | "su" | "runuser" | "sg" | "newgrp"
         | "script" | "parallel" | "at" | "batch" | "chrt" | "nsenter" | "unshare" | "setpriv"
         | "prlimit" | "strace" | "ltrace" | "pkexec" | "systemd-run" | "fakeroot" | "bwrap"
         | "firejail" | "sandbox-exec" | "xvfb-run" | "entr" => {
             analysis.incomplete(Cause::Unsupported(name));
+            analysis.folders = Folders::unknown();
             if let Some([script, ..]) = after_command_flag(args) {
                 code(analysis, &[script]);
             } else if let Some(at) = args.iter().position(|arg| !arg.text.starts_with('-')) {
@@ -35,6 +35,30 @@ pub(super) fn follow(analysis: &mut Analysis, name: &str, args: &[&Word], contex
             }
         }
         _ => {}
+    }
+}
+
+fn start_powershell(analysis: &mut Analysis, args: &[&Word]) {
+    analysis.incomplete(Cause::PowerShell);
+    let script = after_command_flag(args);
+    let options = &args[..args.len() - script.map_or(0, <[_]>::len)];
+    let has_option = |test: fn(&str) -> bool| {
+        options
+            .iter()
+            .any(|arg| test(&arg.text.to_ascii_lowercase()))
+    };
+    let is_encoded = has_option(|it| matches!(it, "-e" | "-ec") || it.starts_with("-enc"));
+    // The code comes from the input, or from a variable of the shell outside.
+    let is_unseen = matches!(script, Some([only]) if only.is("-") || only.prefix().is_empty());
+    if args.is_empty() || is_encoded || is_unseen {
+        analysis.may_also_run(Unlisted::Anything);
+    }
+    if has_option(|it| it == "-wd" || it.starts_with("-wo")) {
+        analysis.folders = Folders::unknown();
+    }
+    match script {
+        Some(script) => powershell::read_nested(analysis, &joined(script)),
+        None => analysis.may_also_run(Unlisted::SpelledInText),
     }
 }
 
@@ -114,6 +138,9 @@ pub(super) fn script_file(analysis: &mut Analysis, name: &str, path: &Word, cont
         stdin(analysis, name, context);
     } else if path.file_name().is_none_or(is_stream) {
         analysis.incomplete(Cause::Dynamic(&path.text));
+        if path.text.starts_with("<(") {
+            unseen_code(analysis, path);
+        }
     } else {
         analysis.executed.push(file_name(path).to_owned());
     }
@@ -130,7 +157,7 @@ pub(super) fn stdin(analysis: &mut Analysis, name: &str, context: &Context<'_>) 
             .iter()
             .any(|command| consumes(command.program()))
         {
-            analysis.incomplete(Cause::Stdin(name));
+            analysis.incomplete(Cause::Unsupported(name));
         }
         return;
     }

@@ -1,7 +1,7 @@
 //! Programs whose arguments are another command.
 
 use super::options::{GivenOptions, OptionSpec};
-use super::{Context, builtins, code, require_one_field, shells, wrapped};
+use super::{Context, Folders, builtins, code, folders, require_one_field, shells, wrapped};
 use crate::toolkit::shell::analysis::{Analysis, Cause};
 use crate::toolkit::shell::syntax::{FieldCount, Word};
 
@@ -86,6 +86,17 @@ pub(super) fn follow(
     }
     if context.open_ended && (args.is_empty() || matches!(name, "watch" | "flock")) {
         analysis.incomplete(Cause::Stdin(name));
+    }
+    let folder_options: &[&str] = match name {
+        "env" => &["-C", "--chdir"],
+        "sudo" => &["-D", "--chdir"],
+        _ => &[],
+    };
+    if name == "chroot" || (name == "sudo" && options.has(&["-i", "--login", "-R"])) {
+        analysis.folders = Folders::unknown();
+    }
+    if let Some(folder) = options.values(folder_options).last() {
+        folders::change(analysis, folder);
     }
     let starts_shell = match name {
         "sudo" | "doas" => options.has(&["-s", "-i", "--shell", "--login"]),
