@@ -1,5 +1,6 @@
 //! The fixtures, and payloads made from them.
 
+use crate::TestHost;
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,8 @@ pub fn fixture(name: &str) -> Vec<u8> {
 }
 
 /// The names of a host's fixtures, in order.
-pub fn fixtures(host: &str) -> Vec<String> {
+pub fn fixtures(host: impl AsRef<str>) -> Vec<String> {
+    let host = host.as_ref();
     let files = fs::read_dir(folder().join(host)).unwrap();
     let mut names: Vec<_> = files
         .map(|file| {
@@ -30,7 +32,7 @@ pub fn fixtures(host: &str) -> Vec<String> {
     names
 }
 
-/// A fixture, to be changed.
+/// The JSON of a fixture, with methods that change it.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Payload(pub Value);
@@ -43,61 +45,22 @@ impl Payload {
     }
 
     /// A plain case of a unified event. A tool event is about a shell call.
-    pub fn of(host: &str, event: &str) -> Self {
-        let name = match (host, event) {
-            ("claude", "SessionStart") => "SessionStart.startup".into(),
-            ("claude", "SessionEnd") => "SessionEnd.other".into(),
-            ("codex", "PreCompact" | "PostCompact") => format!("{event}.auto"),
-            ("copilot", "PostToolUseFailure") => "PostToolUseFailure.read".into(),
-            ("cursor", "UserPromptSubmit") => "beforeSubmitPrompt".into(),
-            ("gemini", "UserPromptSubmit") => "BeforeAgent".into(),
-            ("gemini", "PreToolUse") => "BeforeTool.shell".into(),
-            ("gemini", "PostToolUse") => "AfterTool.shell".into(),
-            ("gemini", "PostToolUseFailure") => "AfterTool.shell_nonzero".into(),
-            ("gemini", "Stop") => "AfterAgent".into(),
-            ("gemini", "Notification") => "Notification.exec".into(),
-            (_, "Notification") => "Notification.permission_prompt".into(),
-            (_, "PreToolUse" | "PermissionRequest" | "PostToolUse" | "PostToolUseFailure") => {
-                format!(
-                    "{event}.{}",
-                    if host == "claude" { "Bash" } else { "shell" }
-                )
-            }
-            _ => event.to_owned(),
-        };
-        let (initial, rest) = name.split_at(1);
-        let initial = if host == "cursor" {
-            &initial.to_lowercase()
-        } else {
-            initial
-        };
-        Self::fixture(&format!("{host}/{initial}{rest}"))
+    pub fn of(host: impl AsRef<str>, event: &str) -> Self {
+        let host = TestHost::get(host);
+        Self::fixture(&format!("{host}/{}", host.fixture_name(event)))
     }
 
     /// The agent is about to run `command`.
-    pub fn shell(host: &str, command: &str) -> Self {
+    pub fn shell(host: impl AsRef<str>, command: &str) -> Self {
         Self::of(host, "PreToolUse").with("tool_input/command", command)
     }
 
     /// The agent is about to write one line to a file.
-    pub fn write(host: &str, path: &str, line: &str) -> Self {
-        let (name, path_key, text_key) = match host {
-            "claude" => ("PreToolUse.Write", "file_path", "content"),
-            "cursor" => ("preToolUse.write", "file_path", "content"),
-            "gemini" => ("BeforeTool.write", "file_path", "content"),
-            "copilot" => ("PreToolUse.write", "path", "file_text"),
-            _ => {
-                let text =
-                    format!("*** Begin Patch\n*** Add File: {path}\n+{line}\n*** End Patch\n");
-                return Self::fixture("codex/PreToolUse.apply_patch_add")
-                    .with("tool_input/command", text);
-            }
-        };
-        let input = serde_json::json!({ path_key: path, text_key: format!("{line}\n") });
-        Self::fixture(&format!("{host}/{name}")).with("tool_input", input)
+    pub fn write(host: impl AsRef<str>, path: &str, line: &str) -> Self {
+        (TestHost::get(host).write)(path, line)
     }
 
-    /// Sets a field. `/` leads into an object.
+    /// Sets a field. A path such as `tool_input/command` reaches into an object.
     pub fn with(mut self, path: &str, value: impl Into<Value>) -> Self {
         *path
             .split('/')
@@ -118,6 +81,16 @@ impl Payload {
             Some(_) => self.with("workspace_roots", [folder]),
             None => self.with("cwd", folder),
         }
+    }
+
+    /// Spells the folder and the transcript's path as Windows does.
+    pub fn on_windows(mut self) -> Self {
+        for key in ["cwd", "transcript_path", "transcriptPath"] {
+            if let Some(Value::String(path)) = self.0.get_mut(key) {
+                *path = path.replace("/home", "C:/Users").replace('/', "\\");
+            }
+        }
+        self
     }
 
     /// As one line of JSON.

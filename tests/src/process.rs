@@ -1,16 +1,18 @@
-//! Starts a hook binary as a host does.
+//! Starts a hook binary as a host does, or any other command.
 
-use crate::Ran;
+use crate::{Ran, TestHost};
 use std::ffi::OsStr;
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
-/// Far beyond every deadline that a test waits for.
-const HANG: Duration = Duration::from_mins(2);
+/// A hook that takes longer than this hangs. It is far beyond every deadline that a test waits for.
+const HOOK_LIMIT: Duration = Duration::from_mins(2);
+/// The same for a command, which may have to compile a crate and its dependencies.
+const COMMAND_LIMIT: Duration = Duration::from_mins(20);
 
 /// A run that has yet to start. See [`Sandbox::hook`](crate::Sandbox::hook).
 #[derive(Debug)]
@@ -18,19 +20,8 @@ const HANG: Duration = Duration::from_mins(2);
 pub struct Hook(Command);
 
 impl Hook {
-    pub(crate) fn new(program: &Path, home: &Path) -> Self {
-        let mut command = Command::new(program);
-        command
-            .env_clear()
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        if cfg!(windows) {
-            command.envs(["USERPROFILE", "LOCALAPPDATA", "TEMP"].map(|name| (name, home)));
-            command.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
-        } else {
-            command.env("HOME", home).env("PATH", "/usr/bin:/bin");
-        }
+    pub(crate) fn new(mut command: Command) -> Self {
+        pipe_streams(&mut command);
         Self(command)
     }
 
@@ -41,13 +32,9 @@ impl Hook {
     }
 
     /// Adds the arguments of an entry for the event before a tool call.
-    pub fn before_tool(self, host: &str) -> Self {
-        let event = match host {
-            "cursor" => "preToolUse",
-            "gemini" => "BeforeTool",
-            _ => "PreToolUse",
-        };
-        self.args(["--host", host, "--event", event])
+    pub fn before_tool(self, host: impl AsRef<str>) -> Self {
+        let host = TestHost::get(host);
+        self.args(["--host", host.id, "--event", host.event_name("PreToolUse")])
     }
 
     /// Sets a variable.
@@ -76,23 +63,30 @@ impl Hook {
 
     /// Starts the process, and leaves its stdin open.
     pub fn start(mut self) -> Running {
-        let mut child = self.0.spawn().unwrap();
-        Running {
-            stdin: child.stdin.take(),
-            streams: [collect(child.stdout.take()), collect(child.stderr.take())],
-            child,
-            command: format!("{:?}", self.0),
-        }
+        Running::start(&mut self.0, HOOK_LIMIT)
     }
 
     /// Sends `input`, closes stdin and waits. A broken pipe fails the test.
     #[track_caller]
     pub fn run(self, input: impl Into<Vec<u8>>) -> Ran {
-        let mut running = self.start();
-        running.send(&input.into());
-        running.stdin = None;
-        running.wait()
+        self.start().finish(&input.into())
     }
+}
+
+impl Ran {
+    /// Runs any command with `input` on its stdin. A broken pipe fails the test.
+    #[track_caller]
+    pub fn of(command: &mut Command, input: &str) -> Self {
+        pipe_streams(command);
+        Running::start(command, COMMAND_LIMIT).finish(input.as_bytes())
+    }
+}
+
+fn pipe_streams(command: &mut Command) {
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
 }
 
 fn collect(stream: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
@@ -114,9 +108,28 @@ pub struct Running {
     stdin: Option<ChildStdin>,
     streams: [Receiver<Vec<u8>>; 2],
     command: String,
+    limit: Duration,
 }
 
 impl Running {
+    fn start(command: &mut Command, limit: Duration) -> Self {
+        let mut child = command.spawn().unwrap();
+        Self {
+            stdin: child.stdin.take(),
+            streams: [collect(child.stdout.take()), collect(child.stderr.take())],
+            child,
+            command: format!("{command:?}"),
+            limit,
+        }
+    }
+
+    #[track_caller]
+    fn finish(mut self, input: &[u8]) -> Ran {
+        self.send(input);
+        self.stdin = None;
+        self.wait()
+    }
+
     /// Writes to stdin. A broken pipe fails the test.
     #[track_caller]
     pub fn send(&mut self, bytes: &[u8]) {
@@ -128,7 +141,7 @@ impl Running {
     #[track_caller]
     pub fn wait(mut self) -> Ran {
         let [stdout, stderr] = self.streams.each_ref().map(|stream| {
-            let bytes = stream.recv_timeout(HANG).unwrap_or_else(|_| {
+            let bytes = stream.recv_timeout(self.limit).unwrap_or_else(|_| {
                 let _ = self.child.kill();
                 panic!("a stream is still open: {}", self.command)
             });

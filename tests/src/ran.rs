@@ -1,5 +1,6 @@
-//! What a run left behind, and the forms in which each host wants its two main answers.
+//! The output of a finished process, and checks on it.
 
+use crate::{ErrorExit, HOSTS, TestHost};
 use serde_json::Value;
 
 /// A finished run.
@@ -7,7 +8,7 @@ use serde_json::Value;
 pub struct Ran {
     /// The reply to the host.
     pub stdout: String,
-    /// Everything for people.
+    /// Messages for people.
     pub stderr: String,
     /// The exit code.
     pub code: i32,
@@ -15,6 +16,38 @@ pub struct Ran {
 }
 
 impl Ran {
+    /// Checks the exit code.
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{self:#?}");
+        self
+    }
+
+    /// Checks that stdout or stderr has `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.has(text), "no {text:?} in {self:#?}");
+        self
+    }
+
+    /// Checks that neither stdout nor stderr has `text`.
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.has(text), "{text:?} in {self:#?}");
+        self
+    }
+
+    fn has(&self, text: &str) -> bool {
+        self.stdout.contains(text) || self.stderr.contains(text)
+    }
+
+    /// All of stdout, as JSON.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        let json = self.stdout.parse();
+        json.unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+
     /// The lines of stderr. Each must have the prefix, which is taken off.
     #[track_caller]
     pub fn lines(&self) -> Vec<&str> {
@@ -49,7 +82,7 @@ impl Ran {
         self
     }
 
-    /// Checks the exit code, and stdout but for its final newline.
+    /// Checks the exit code and all of stdout. Leave the final newline out of `stdout`.
     #[track_caller]
     pub fn answers(&self, stdout: &str, code: i32) -> &Self {
         let stdout = if stdout.is_empty() {
@@ -60,44 +93,43 @@ impl Ran {
         assert_eq!((&self.stdout, self.code), (&stdout, code), "{self:#?}");
         assert!(
             !self.lines().is_empty() || code == 0,
-            "no word of why: {self:#?}"
+            "stderr does not explain the exit code: {self:#?}"
         );
         self
     }
 
     /// Checks that the answer is no opinion.
     #[track_caller]
-    pub fn passes(&self, host: &str) -> &Self {
-        self.answers(
-            if matches!(host, "cursor" | "gemini") {
-                "{}"
-            } else {
-                ""
-            },
-            0,
-        )
+    pub fn passes(&self, host: impl AsRef<str>) -> &Self {
+        self.answers(TestHost::get(host).replies.pass, 0)
+    }
+
+    /// Checks that the answer only shows the user `text`, where the host can show anything.
+    #[track_caller]
+    pub fn tells(&self, host: impl AsRef<str>, text: &str) -> &Self {
+        self.answers(&TestHost::get(host).message(text), 0)
+    }
+
+    /// Checks that the answer is an error that blocks nothing, from an entry without a guard. A host
+    /// that cannot take exit 1 must show the user `text`.
+    #[track_caller]
+    pub fn reports_error(&self, host: impl AsRef<str>, text: &str) -> &Self {
+        match TestHost::get(&host).replies.error_exit {
+            ErrorExit::Never => self.tells(host, text),
+            ErrorExit::Always | ErrorExit::UnlessGuarded => self.answers("", 1),
+        }
     }
 
     /// Checks that the answer denies a tool call, for exactly this reason.
     #[track_caller]
-    pub fn denies(&self, host: &str, reason: &str) -> &Self {
-        let form = match host {
-            "cursor" => r#"{"permission":"deny","user_message":$,"agent_message":$}"#,
-            "gemini" => r#"{"decision":"deny","reason":$}"#,
-            "copilot" => r#"{"permissionDecision":"deny","permissionDecisionReason":$}"#,
-            _ => {
-                r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":$}}"#
-            }
-        };
-        self.answers(
-            &form.replace('$', &Value::from(reason).to_string()),
-            if host == "claude" { 2 } else { 0 },
-        )
+    pub fn denies(&self, host: impl AsRef<str>, reason: &str) -> &Self {
+        let host = TestHost::get(host);
+        self.answers(&host.denial(reason), host.replies.denial_code)
     }
 
     /// Checks that the answer denies a tool call, for a reason that has all of `words`.
     #[track_caller]
-    pub fn denies_naming(&self, host: &str, words: &[&str]) -> &Self {
+    pub fn denies_naming(&self, host: impl AsRef<str>, words: &[&str]) -> &Self {
         let reason = self.reason();
         assert!(
             words.iter().all(|word| reason.contains(word)),
@@ -120,18 +152,9 @@ impl Ran {
     /// The reason for the reply's decision, wherever the host has it.
     #[track_caller]
     pub fn reason(&self) -> String {
-        let places = [
-            "/hookSpecificOutput/permissionDecisionReason",
-            "/hookSpecificOutput/decision/message",
-            "/permissionDecisionReason",
-            "/user_message",
-            "/reason",
-            "/message",
-        ];
         let reply = self.reply();
-        let reason = places
-            .iter()
-            .find_map(|place| reply.pointer(place)?.as_str());
+        let mut pointers = HOSTS.iter().flat_map(|host| host.replies.reason_pointers);
+        let reason = pointers.find_map(|pointer| reply.pointer(pointer)?.as_str());
         reason
             .unwrap_or_else(|| panic!("no reason: {self:#?}"))
             .to_owned()

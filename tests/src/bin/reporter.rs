@@ -2,9 +2,10 @@
 
 use agent_hooks::prelude::*;
 use agent_hooks::serde_json::Value;
+use agent_hooks_tests::{for_all_hosts, for_each_host};
 use std::fmt::Debug;
 
-hooks_main!(hosts = [claude, cursor, codex, gemini, copilot]);
+for_all_hosts!(hooks_main);
 
 fn report(name: &str, event: &Event, mut own: Value) {
     let shared = json!({
@@ -57,80 +58,97 @@ fn word(value: Option<impl Debug>) -> Option<String> {
     value.map(|value| format!("{value:?}"))
 }
 
-macro_rules! reports {
-    ($($name:ident: $event:ident $hosts:tt |$it:pat_param| $own:expr;)*) => {$(
-        #[hook($event, hosts = $hosts)]
-        fn $name(event: &$event) {
-            let $it = event;
-            report(stringify!($event), event, $own);
-        }
-    )*};
-}
-
-reports! {
-    session_start: SessionStart [claude, cursor, codex, gemini, copilot] |it| json!({ "source": word(it.source()) });
-    session_end: SessionEnd [claude, cursor, codex, gemini, copilot] |it| json!({ "reason": it.reason() });
-    prompt: UserPromptSubmit [claude, cursor, codex, gemini, copilot] |it| json!({ "prompt": it.prompt() });
-    before: PreToolUse [claude, cursor, codex, gemini, copilot] |it| call(it, None);
-    permission: PermissionRequest [claude, codex, copilot] |it| call(it, None);
-    after: PostToolUse [claude, cursor, codex, gemini, copilot] |it| call(it, it.output());
-    failure: PostToolUseFailure [claude, cursor, gemini, copilot] |it| call(it, Some(it.error()));
-    stop: Stop [claude, cursor, codex, gemini, copilot] |it| json!({ "retry": it.is_retry(), "said": it.last_message() });
-    subagent_start: SubagentStart [claude, cursor, codex, copilot] |_| json!({});
-    subagent_stop: SubagentStop [claude, cursor, codex, copilot] |it| json!({ "retry": it.is_retry(), "said": it.last_message() });
-    pre_compact: PreCompact [claude, cursor, codex, copilot] |it| json!({ "trigger": word(it.trigger()) });
-    post_compact: PostCompact [claude, codex] |it| json!({ "trigger": word(it.trigger()) });
-    notification: Notification [claude, gemini, copilot] |it| json!({ "kind": it.kind(), "message": it.message() });
-}
-
-macro_rules! natives {
-    ($($id:ident: $($name:literal)*;)*) => {$($(
-        const _: () = {
-            #[hook(Native, name = $name, hosts = [$id])]
-            fn native(event: &Native) {
-                let path = event.raw()["file_path"].as_str().map(|path| event.project_path(path));
-                report($name, event, json!({ "paths": path.as_slice() }));
-            }
-        };
-    )*)*};
-}
-
-natives! {
-    claude: "ConfigChange" "CwdChanged" "DirectoryAdded" "Elicitation" "ElicitationResult" "FileChanged"
-        "InstructionsLoaded" "Interrupt" "MessageDisplay" "PermissionDenied" "PostModelSwitch" "PostToolBatch"
-        "PreModelSwitch" "PreSkillShellCommand" "Setup" "StopFailure" "TaskCompleted" "TaskCreated"
-        "TeammateIdle" "UserPromptExpansion" "WorktreeCreate" "WorktreeRemove";
-    cursor: "afterAgentResponse" "afterAgentThought" "afterTabFileEdit" "beforeTabFileRead" "workspaceOpen";
-    codex: "Interrupt" "PostModelRequest" "PreModelRequest" "notify";
-    gemini: "AfterModel" "BeforeModel" "BeforeToolSelection" "PreCompress";
-    copilot: "ErrorOccurred" "preMcpToolCall" "userPromptTransformed";
+/// What only this kind of event has.
+macro_rules! own_fields {
+    (SessionStart, $it:ident) => { json!({ "source": word($it.source()) }) };
+    (SessionEnd, $it:ident) => { json!({ "reason": $it.reason() }) };
+    (UserPromptSubmit, $it:ident) => { json!({ "prompt": $it.prompt() }) };
+    (PreToolUse, $it:ident) => { call($it, None) };
+    (PermissionRequest, $it:ident) => { call($it, None) };
+    (PostToolUse, $it:ident) => { call($it, $it.output()) };
+    (PostToolUseFailure, $it:ident) => { call($it, Some($it.error())) };
+    (Stop, $it:ident) => { json!({ "retry": $it.is_retry(), "said": $it.last_message() }) };
+    (SubagentStart, $it:ident) => { json!({}) };
+    (SubagentStop, $it:ident) => { own_fields!(Stop, $it) };
+    (PreCompact, $it:ident) => { json!({ "trigger": word($it.trigger()) }) };
+    (PostCompact, $it:ident) => { own_fields!(PreCompact, $it) };
+    (Notification, $it:ident) => { json!({ "kind": $it.kind(), "message": $it.message() }) };
 }
 
 macro_rules! filters {
     ($($name:ident($($options:tt)*))*) => {$(
-        #[hook(PreToolUse, $($options)*)]
-        fn $name(_: &PreToolUse) {
-            println!(stringify!($name));
-        }
+        const _: () = {
+            #[hook(PreToolUse, $($options)*)]
+            fn $name(_: &PreToolUse) {
+                println!(stringify!($name));
+            }
+        };
     )*};
 }
 
+// Every host has these filters.
 filters! {
     bash(tool = "Bash")
     edit(tool = "Edit")
     write(tool = "Write")
     notebook(tool = "NotebookEdit")
-    read(tool = "Read", hosts = [claude, cursor, gemini, copilot])
-    grep(tool = "Grep", hosts = [claude, cursor, gemini, copilot])
-    glob(tool = "Glob", hosts = [claude, cursor, gemini, copilot])
-    web(tool = "WebFetch|WebSearch", hosts = [claude, gemini, copilot])
-    agent(tool = "Agent")
-    any_mcp(tool = "mcp__*")
-    demo_server(tool = "mcp__demo__*")
-    demo_echo(tool = "mcp__demo__echo*")
-    dashed(tool = "mcp__my-tracker__create_issue")
     native(native_tool = "Monitor|view_image|apply_patch|Delete")
-    either(tool = "Agent", native_tool = "view_image")
     env(path = "**/.env")
     sql(tool = "Edit", path = "db/*.{sql,ddl}")
 }
+
+/// The filters of a tool that only some hosts report.
+macro_rules! tool_filters {
+    (Read, $id:ident) => {
+        filters! { read(tool = "Read", hosts = [$id]) }
+    };
+    (Grep, $id:ident) => {
+        filters! { grep(tool = "Grep", hosts = [$id]) }
+    };
+    (Glob, $id:ident) => {
+        filters! { glob(tool = "Glob", hosts = [$id]) }
+    };
+    (Web, $id:ident) => {
+        filters! { web(tool = "WebFetch|WebSearch", hosts = [$id]) }
+    };
+    (Agent, $id:ident) => {
+        filters! {
+            agent(tool = "Agent", hosts = [$id])
+            either(tool = "Agent", native_tool = "view_image", hosts = [$id])
+        }
+    };
+    (Mcp, $id:ident) => {
+        filters! {
+            any_mcp(tool = "mcp__*", hosts = [$id])
+            demo_server(tool = "mcp__demo__*", hosts = [$id])
+            demo_echo(tool = "mcp__demo__echo*", hosts = [$id])
+            dashed(tool = "mcp__my-tracker__create_issue", hosts = [$id])
+        }
+    };
+}
+
+macro_rules! handlers {
+    (
+        $id:ident $host:ident
+        events { $($event:ident: $($verb:ident)*;)* }
+        natives [$($name:literal)*]
+        raw $raw:tt
+        tools [$($tool:ident)*]
+    ) => {
+        $(const _: () = {
+            #[hook($event, hosts = [$id])]
+            fn unified(event: &$event) {
+                report(stringify!($event), event, own_fields!($event, event));
+            }
+        };)*
+        $(const _: () = {
+            #[hook(Native, name = $name, hosts = [$id])]
+            fn native(event: &Native) {
+                let path = event.raw()["file_path"].as_str().map(|path| event.project_path(path));
+                report($name, event, json!({ "paths": path.as_slice() }));
+            }
+        };)*
+        $(tool_filters!($tool, $id);)*
+    };
+}
+for_each_host!(handlers);

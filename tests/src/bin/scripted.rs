@@ -1,23 +1,22 @@
-//! Each handler does what the environment variable of its name says: steps, joined by `+`.
+//! Each handler runs the script in the environment variable that has the handler's name.
 //!
-//! A step is a word, or `word=text`. Without the variable a handler has no opinion.
+//! A script is steps joined by `+`, and a step is `word` or `word=text`.
+//! Without the variable a handler has no opinion.
 
 use agent_hooks::prelude::*;
 use agent_hooks::{ReplyFor, serde_json};
+use agent_hooks_tests::{for_all_hosts, for_each_host, reply_with};
 use std::hint::black_box;
 use std::io::Read;
 use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, io, panic, thread};
 
-hooks_main!(
-    hosts = [claude, cursor, codex, gemini, copilot],
-    max_bytes = 4 << 20
-);
+for_all_hosts!(hooks_main, max_bytes = 4 << 20);
 
 type Outcome<E, H = Hosts> = Result<Reply<E, H>, String>;
 
-/// `verbs` has the steps that compile only for this event and these hosts.
+/// Runs a handler's script. `verbs` runs the steps that compile only for this event and these hosts.
 fn play<E, H>(
     name: &str,
     event: &Event,
@@ -26,7 +25,7 @@ fn play<E, H>(
     let mut reply = Reply::pass();
     for step in env::var(name).iter().flat_map(|script| script.split('+')) {
         let (word, text) = step.split_once('=').unwrap_or((step, ""));
-        // The payload can carry text that a variable cannot.
+        // `@key` takes the text from the payload, for text that a variable cannot hold.
         let text = text
             .strip_prefix('@')
             .map_or(text, |key| event.raw()[key].as_str().unwrap());
@@ -157,64 +156,64 @@ fn hasty_observer(call: &PreToolUse) {
     act("sleep", "", call);
 }
 
-#[hook(PermissionRequest, hosts = [claude, codex, copilot])]
-fn permission(call: &PermissionRequest) -> Outcome<PermissionRequest, (Claude, Codex, Copilot)> {
-    play("permission", call, |_, _| None)
-}
-
-#[hook(UserPromptSubmit)]
-fn prompt(event: &UserPromptSubmit) -> Outcome<UserPromptSubmit> {
-    play("prompt", event, |word, text| {
-        (word == "deny").then(|| Reply::deny(text))
-    })
-}
-
-#[hook(SessionStart)]
-fn start(event: &SessionStart) -> Outcome<SessionStart> {
-    play("start", event, |_, _| None)
-}
-
-#[hook(SessionEnd, hosts = [claude, codex])]
-fn end(event: &SessionEnd) -> Outcome<SessionEnd> {
-    play("end", event, |_, _| None)
-}
-
-#[hook(Stop)]
-fn stop(event: &Stop) -> Outcome<Stop> {
-    play("stop", event, |word, text| match word {
-        "unless_retry" if event.is_retry() => Some(Reply::pass()),
-        "keep_working" | "unless_retry" => Some(Reply::keep_working(text)),
-        _ => None,
-    })
-}
-
-#[hook(Stop)]
-fn stop_too(event: &Stop) -> Outcome<Stop> {
-    play("stop_too", event, |word, text| {
-        (word == "keep_working").then(|| Reply::keep_working(text))
-    })
-}
-
-#[hook(SubagentStop, hosts = [claude, cursor, codex, copilot])]
-fn subagent(event: &SubagentStop) -> Outcome<SubagentStop, (Claude, Cursor, Codex, Copilot)> {
-    play("subagent", event, |word, text| {
-        (word == "keep_working").then(|| Reply::keep_working(text))
-    })
+/// Defines the handler `$name` on one host. Its script can use the verbs that the host honours.
+/// Where `$passes_if` holds for the event, those verbs give no opinion.
+macro_rules! scripted {
+    ($name:ident, $event:ident, $id:ident $host:ident [$($verb:ident)*] $(, $passes_if:path)?) => {
+        const _: () = {
+            #[hook($event, hosts = [$id])]
+            fn $name(event: &$event) -> Outcome<$event, $host> {
+                play(stringify!($name), event, |word, text| match (word, text) {
+                    $(_ if $passes_if(event) => Some(Reply::pass()),)?
+                    $((stringify!($verb), _) => Some(reply_with!($verb, text)),)*
+                    _ => None,
+                })
+            }
+        };
+    };
+    ($name:ident, $id:ident $native_name:literal) => {
+        const _: () = {
+            #[hook(Native, name = $native_name, hosts = [$id])]
+            fn $name(event: &Native) -> Outcome<Native> {
+                play(stringify!($name), event, raw)
+            }
+        };
+    };
 }
 
 fn raw(word: &str, text: &str) -> Option<Reply<Native>> {
     (word == "raw").then(|| Reply::raw(text.parse::<serde_json::Value>().unwrap()))
 }
 
-#[hook(Native, name = "WorktreeCreate", hosts = [claude])]
-#[hook(Native, name = "beforeTabFileRead", hosts = [cursor])]
-#[hook(Native, name = "BeforeModel", hosts = [gemini])]
-#[hook(Native, name = "userPromptTransformed", hosts = [copilot])]
-fn native(event: &Native) -> Outcome<Native> {
-    play("native", event, raw)
+macro_rules! handlers_of_event {
+    (SessionStart $($cell:tt)*) => { scripted!(start, SessionStart, $($cell)*); };
+    (SessionEnd $($cell:tt)*) => { scripted!(end, SessionEnd, $($cell)*); };
+    (UserPromptSubmit $($cell:tt)*) => { scripted!(prompt, UserPromptSubmit, $($cell)*); };
+    (PermissionRequest $($cell:tt)*) => { scripted!(permission, PermissionRequest, $($cell)*); };
+    (SubagentStop $($cell:tt)*) => { scripted!(subagent, SubagentStop, $($cell)*); };
+    (Stop $($cell:tt)*) => {
+        scripted!(stop, Stop, $($cell)*);
+        scripted!(stop_too, Stop, $($cell)*);
+        scripted!(unless_retry, Stop, $($cell)*, Stop::is_retry);
+    };
+    ($($other_event:tt)*) => {};
 }
 
-#[hook(Native, name = "BeforeModel", hosts = [gemini])]
-fn native_too(event: &Native) -> Outcome<Native> {
-    play("native_too", event, raw)
+macro_rules! handlers {
+    (
+        $id:ident $host:ident
+        events { $($event:ident: $($verb:ident)*;)* }
+        natives $natives:tt
+        raw [$($native_name:literal)?]
+        $($other_columns:tt)*
+    ) => {
+        $(handlers_of_event!($event $id $host [$($verb)*]);)*
+        $(
+            scripted!(native, $id $native_name);
+            scripted!(native_too, $id $native_name);
+        )?
+    };
 }
+
+// These all count as being on this line, so they run in the order of their names.
+for_each_host!(handlers);

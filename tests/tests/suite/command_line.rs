@@ -1,7 +1,7 @@
 //! Flags, variables, and whatever a newer host may send.
 
 use crate::{play, scripted};
-use agent_hooks_tests::{HOSTS, Payload, Sandbox};
+use agent_hooks_tests::{HOSTS, Payload, Sandbox, TestHost};
 use serde_json::json;
 
 const DENY: &[(&str, &str)] = &[("first", "deny=No")];
@@ -52,14 +52,12 @@ fn the_flag_beats_detection_and_the_payload_names_the_event() {
 fn unknown_events_fields_and_tools_are_normal() {
     for host in HOSTS {
         let call = Payload::shell(host, "ls");
-        let event = if host == "cursor" {
-            "beforeTeleport"
-        } else {
-            "BeforeTeleport"
-        };
-        play(DENY, call.clone().with("hook_event_name", event))
-            .passes(host)
-            .logs(&[]);
+        play(
+            DENY,
+            call.clone().with("hook_event_name", host.unknown_event),
+        )
+        .passes(host)
+        .logs(&[]);
         play(
             DENY,
             call.clone()
@@ -78,13 +76,17 @@ fn unknown_events_fields_and_tools_are_normal() {
 #[test]
 fn debug_lines() {
     let sandbox = Sandbox::default();
-    let cases: [(&str, &[&str], &str); 3] = [
-        ("codex", &[], "detection"),
-        ("gemini", &["--host", "gemini"], "argv"),
-        ("cursor", &["--host", "claude"], "imported"),
+    let mut cases = vec![
+        ("codex", vec![], "detection"),
+        ("cursor", vec!["--host", "claude"], "imported"),
     ];
+    cases.extend(
+        HOSTS
+            .iter()
+            .map(|host| (host.id, vec!["--host", host.id], "argv")),
+    );
     for variable in ["AGENT_HOOKS_DEBUG", "AGENT_HOOKS_BRIDGE_DEBUG"] {
-        for (host, args, via) in cases {
+        for (host, args, via) in cases.clone() {
             let ran = scripted(&sandbox, &[])
                 .args(args)
                 .env(variable, "yes")
@@ -141,12 +143,15 @@ fn the_off_switch_runs_nothing_and_denies_nothing() {
 
 #[test]
 fn an_agent_that_a_handler_starts_gets_only_the_guards() {
-    let ran = play(
-        &[("observer", "print=observed+nest")],
-        Payload::shell("gemini", "ls"),
-    );
-    ran.passes("gemini")
-        .logs(&["observed", r#"{"decision":"deny","reason":"inner guard"}"#]);
+    // With any other exit code, the inner denial would also be on stderr.
+    for host in TestHost::matching(|host| host.replies.denial_code == 0) {
+        play(
+            &[("observer", "print=observed+nest")],
+            Payload::shell(host, "ls"),
+        )
+        .passes(host)
+        .logs(&["observed", &host.denial("inner guard")]);
+    }
 }
 
 #[test]

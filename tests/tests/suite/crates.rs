@@ -1,12 +1,12 @@
-//! The crate that users write first. That it compiles under strict lints is half of the test.
+//! The crate that users write first. Compiling it also checks that it is clean under strict lints.
 
 use crate::FIRST_EXAMPLE;
-use agent_hooks_tests::{Payload, Sandbox};
+use agent_hooks_tests::{DEFAULT_HOSTS, Payload, Sandbox};
 
 #[test]
 fn the_first_example() {
     let run = |payload: Payload| Sandbox::default().hook(FIRST_EXAMPLE).run(payload);
-    for host in ["claude", "cursor", "codex"] {
+    for host in DEFAULT_HOSTS {
         run(Payload::shell(host, "git push --force")).denies(host, "Open a pull request");
         run(Payload::write(host, "api/.env", "A=1")).denies(host, "Secrets are off limits");
         run(Payload::shell(host, "git push")).passes(host).logs(&[]);

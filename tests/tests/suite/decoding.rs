@@ -5,7 +5,7 @@ use agent_hooks_tests::{HOSTS, Payload, Sandbox, fixture, fixtures};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-/// An event in the words of `decoding.txt`.
+/// Writes an event in the notation of `decoding.txt`.
 fn summary(event: &Value) -> String {
     const BARE: [&str; 7] = [
         "event",
@@ -73,13 +73,13 @@ fn every_fixture_is_detected_and_decoded() {
             if !event.is_null() {
                 assert_eq!(
                     (&event["host"], &event["native_name"]),
-                    (&json!(host), &json!(native)),
+                    (&json!(host.id), &json!(native)),
                     "{name}"
                 );
                 assert_eq!(event["raw"], Payload::fixture(&name).0, "{name}");
                 assert_eq!(
                     event["session_id"] == "",
-                    native == "workspaceOpen",
+                    host.events_without_session.contains(&native),
                     "{name}"
                 );
             }
@@ -89,47 +89,15 @@ fn every_fixture_is_detected_and_decoded() {
 
 #[test]
 fn the_table_names_only_fixtures() {
-    let all: Vec<_> = HOSTS.into_iter().flat_map(fixtures).collect();
+    let all: Vec<_> = HOSTS.iter().flat_map(fixtures).collect();
     for name in expected().keys() {
         assert!(all.contains(name), "{name}");
     }
 }
 
-#[test]
-fn accessors() {
-    const COPILOT_PARENT: &str = "711904c4-7c9e-49eb-a70a-9cd6b9a86059";
-    #[rustfmt::skip]
-    let cases = [
-        ("claude/PreToolUse.Bash", json!({ "host_name": "Claude Code", "host_version": null, "model": "claude-opus-5-6", "agent_id": null,
-            "session_id": "90c724f8-8212-446d-a502-ebd497450f9a",
-            "transcript_path": "/home/user/.claude/projects/-home-user-project/90c724f8-8212-446d-a502-ebd497450f9a.jsonl" })),
-        ("claude/PreToolUse.mcp", json!({ "native_tool": "mcp__demo__echo", "input": { "text": "hi" } })),
-        ("claude/PostToolUse.Bash_in_subagent", json!({ "result": "inside", "agent_id": "a61346ffd83f58ffe" })),
-        ("claude/PostToolUse.mcp", json!({ "result": r#"[{"type":"text","text":"echo: hi"}]"# })),
-        ("claude/PostToolUseFailure.Bash", json!({ "result": "Exit code 3\noops" })),
-        ("cursor/preToolUse.shell", json!({ "host_name": "Cursor", "host_version": "3.30.14", "model": null, "native_tool": "Shell",
-            "session_id": "11111111-1111-4111-8111-111111111111", "cwd": "/home/user/project", "project_root": "/home/user/project" })),
-        ("cursor/preToolUse.windows-bom", json!({ "project_root": "C:/Users/user/project" })),
-        ("cursor/afterAgentResponse", json!({ "model": "example-model-medium" })),
-        ("cursor/beforeMCPExecution", json!({ "input": { "title": "Crash on start", "labels": ["bug"] }, "command": null })),
-        ("cursor/postToolUse.shell", json!({ "result": "test result: ok. 3 passed; 0 failed\n" })),
-        ("cursor/afterShellExecution", json!({ "result": "test result: ok. 3 passed; 0 failed\n" })),
-        ("cursor/postToolUseFailure.shell", json!({ "result": "test result: FAILED. 2 passed; 1 failed" })),
-        ("codex/PreToolUse.shell", json!({ "host_name": "Codex", "model": "gpt-5.5", "session_id": "01a2ab9f-103b-73d1-9eb5-7cf7df503b41" })),
-        ("codex/PostToolUse.shell", json!({ "result": "hello\n" })),
-        ("codex/PostToolUse.apply_patch_via_shell", json!({ "cwd": "/home/user/project/src", "project_root": "/home/user/project" })),
-        ("codex/notify", json!({ "session_id": "01a2ab9f-103b-73d1-9eb5-7cf7df503b41" })),
-        ("gemini/BeforeTool.shell", json!({ "host_name": "Gemini CLI", "model": null, "native_tool": "run_shell_command" })),
-        ("gemini/AfterTool.read", json!({ "result": "beta\n" })),
-        ("gemini/AfterTool.read_error", json!({ "result": "File not found: /home/user/project/missing.txt" })),
-        ("copilot/PreToolUse.shell.camel", json!({ "host_name": "GitHub Copilot CLI", "native_tool": "bash" })),
-        ("copilot/PostToolUse.read", json!({ "result": "beta\n" })),
-        ("copilot/PostToolUse.read.camel", json!({ "result": "beta\n" })),
-        ("copilot/PostToolUseFailure.read.camel", json!({ "result": "Path does not exist" })),
-        ("copilot/PostToolUse.shell_nonzero", json!({ "result": "oops\n<shellId: 1 completed with exit code 3>" })),
-        ("copilot/SubagentStart", json!({ "session_id": COPILOT_PARENT, "agent_id": "9b1ff0e5-087a-4361-82d2-64e6131d89d0" })),
-        ("copilot/SubagentStop.camel", json!({ "session_id": COPILOT_PARENT, "agent_id": "9b1ff0e5-087a-4361-82d2-64e6131d89d0" })),
-    ];
+/// Checks some of what the accessors give for each fixture.
+#[track_caller]
+pub(crate) fn assert_accessors(cases: &[(&str, Value)]) {
     for (name, wanted) in cases {
         let event = Seen::of(fixture(name)).event;
         for (key, value) in wanted.as_object().unwrap() {
@@ -138,37 +106,13 @@ fn accessors() {
     }
 }
 
-#[test]
-fn other_payloads_of_the_same_kinds() {
-    const PATCH: &str = "*** Begin Patch\n*** Delete File: .env\n*** End Patch";
-    const DELETES: &str = r#"PreToolUse Edit .env Delete(.env -"" +"")"#;
-    #[rustfmt::skip]
-    let cases = [
-        // Arguments inside a string, or as the bare text of a patch.
-        ("copilot/PreToolUse.shell.camel", json!({ "toolArgs": r#"{"command":"git clean -fd"}"# }), r#"PreToolUse Bash "git clean -fd""#),
-        ("copilot/PreToolUse.shell", json!({ "tool_input": r#"{"command":"git clean -fd"}"# }), r#"PreToolUse Bash "git clean -fd""#),
-        ("copilot/PreToolUse.shell.camel", json!({ "toolName": "apply_patch", "toolArgs": PATCH }), DELETES),
-        ("codex/PreToolUse.apply_patch_add", json!({ "tool_input": PATCH }), DELETES),
-        // Events that only look like ours.
-        ("claude/SubagentStop", json!({ "agent_type": "" }), "-"),
-        ("copilot/UserPromptSubmit", json!({ "agent_id": "a", "parent_agent_id": "b" }), "-"),
-        ("copilot/Stop.camel", json!({ "agentId": "a", "parentAgentId": "b" }), "-"),
-        ("cursor/stop", json!({ "status": "error" }), "-"),
-        ("cursor/subagentStop", json!({ "status": "aborted" }), "-"),
-        ("gemini/BeforeAgent", json!({ "prompt": "<hook_context>A &lt;b&gt;\nc</hook_context>\n\nGo." }), r#"UserPromptSubmit "Go.""#),
-        // Failures that are reported as results, and results that only quote one.
-        ("cursor/postToolUse.shell", json!({ "tool_output": r#"{"output":"","exitCode":1}"# }), r#"PostToolUseFailure Bash "cargo test""#),
-        ("cursor/postToolUse.mcp", json!({ "tool_output": r#"{"content":[],"isError":true}"# }), "PostToolUseFailure Mcp"),
-        ("cursor/afterMCPExecution", json!({ "result_json": r#"{"error":"down"}"# }), "PostToolUseFailure Mcp"),
-        ("gemini/AfterTool.shell", json!({ "tool_response/llmContent": "Output: a\nExit Code: 3\nb\nProcess Group PGID: 1" }), r#"PostToolUse Bash "echo hello""#),
-        ("copilot/PostToolUse.read", json!({ "tool_result/text_result_for_llm": "<shellId: 1 completed with exit code 3>" }), "PostToolUse Read notes.txt"),
-        // Fields of an odd type, and words that are new.
-        ("claude/PostToolUse.mcp", json!({ "tool_response": "done", "duration_ms": "long", "model": {} }), "PostToolUse Mcp"),
-        ("codex/PostToolUse.mcp", json!({ "tool_response": {}, "agent_type": 7, "tool_input": null }), "PostToolUse Mcp"),
-        ("cursor/preToolUse.shell", json!({ "workspace_roots": [], "transcript_path": null }), r#"PreToolUse Bash "cargo test""#),
-        ("claude/SessionStart.startup", json!({ "source": "teleport" }), "SessionStart"),
-        ("codex/Stop", json!({ "last_assistant_message": null, "stop_hook_active": null }), "Stop"),
-    ];
+/// A patch, and what handlers see of a call that applies it.
+pub(crate) const PATCH: &str = "*** Begin Patch\n*** Delete File: .env\n*** End Patch";
+pub(crate) const DELETES: &str = r#"PreToolUse Edit .env Delete(.env -"" +"")"#;
+
+/// Changes some fields of each fixture, and checks what handlers see, in the notation of `decoding.txt`.
+#[track_caller]
+pub(crate) fn assert_changed_fixtures(cases: &[(&str, Value, &str)]) {
     for (name, changes, wanted) in cases {
         let fields = changes.as_object().unwrap().iter();
         let payload = fields.fold(Payload::fixture(name), |payload, (path, value)| {
@@ -176,7 +120,7 @@ fn other_payloads_of_the_same_kinds() {
         });
         assert_eq!(
             summary(&Seen::of(payload).event),
-            wanted,
+            *wanted,
             "{name} with {changes}"
         );
     }

@@ -1,7 +1,7 @@
 //! Handlers that cannot answer.
 
-use crate::{FIRST_EXAMPLE, play, progress, scripted};
-use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox};
+use crate::{FIRST_EXAMPLE, play, scripted};
+use agent_hooks_tests::{ErrorExit, HOSTS, Payload, Ran, Sandbox, TestHost};
 use serde_json::json;
 use std::path::Path;
 use std::process::Command;
@@ -32,20 +32,17 @@ fn every_failure() -> impl Iterator<Item = Failure> {
     CAUGHT.iter().chain(FATAL).copied()
 }
 
-fn call(host: &str) -> Payload {
+fn call(host: impl AsRef<str>) -> Payload {
     Payload::shell(host, "ls")
 }
 
 /// Checks that a failure beside a guard blocks nothing, and reaches the user where it can.
 #[track_caller]
-fn assert_only_reported(ran: &Ran, host: &str) {
+fn assert_only_reported(ran: &Ran, host: &TestHost) {
     let line = ran.stderr.lines().next().unwrap();
-    match host {
-        // Their entries for a guard fail closed, so exit 1 would be a denial.
-        "claude" | "codex" => ran.answers(&json!({ "systemMessage": line }).to_string(), 0),
-        "cursor" => ran.passes(host),
-        "copilot" => ran.answers(&progress(line), 0),
-        _ => ran.answers("", 1),
+    match host.replies.error_exit {
+        ErrorExit::Always => ran.answers("", 1),
+        ErrorExit::UnlessGuarded | ErrorExit::Never => ran.tells(host, line),
     };
 }
 
@@ -110,11 +107,8 @@ fn a_panic_denies_in_a_build_that_aborts() {
 
 #[test]
 fn a_failed_permission_guard_refuses() {
-    for (host, place, code) in [
-        ("claude", "/hookSpecificOutput/decision", 2),
-        ("codex", "/hookSpecificOutput/decision", 0),
-        ("copilot", "", 0),
-    ] {
+    for host in TestHost::firing("PermissionRequest") {
+        let place = host.replies.permission_pointer.unwrap();
         for (script, cause) in every_failure() {
             let ran = play(
                 &[("permission", script)],
@@ -123,7 +117,7 @@ fn a_failed_permission_guard_refuses() {
             let refusal = json!({ "behavior": "deny", "message": ran.reason() });
             assert_eq!(
                 (ran.reply().pointer(place), ran.code),
-                (Some(&refusal), code)
+                (Some(&refusal), host.replies.denial_code)
             );
             assert!(ran.reason().contains(cause), "{ran:#?}");
         }
@@ -179,7 +173,7 @@ fn a_fatal_failure_sends_what_was_merged_before_it() {
         for ran in crashes.chain([slow]) {
             assert_eq!(
                 (ran.reason().as_str(), ran.code),
-                ("No", if host == "claude" { 2 } else { 0 })
+                ("No", host.replies.denial_code)
             );
             ran.mentions(&["observer`"]);
         }
@@ -188,26 +182,23 @@ fn a_fatal_failure_sends_what_was_merged_before_it() {
 
 #[test]
 fn a_failure_locks_nobody_out_and_sends_nobody_back_to_work() {
-    for host in HOSTS {
-        for (handler, event) in [
-            ("start", "SessionStart"),
-            ("prompt", "UserPromptSubmit"),
-            ("stop", "Stop"),
-        ] {
+    for (handler, event) in [
+        ("start", "SessionStart"),
+        ("prompt", "UserPromptSubmit"),
+        ("stop", "Stop"),
+    ] {
+        for host in TestHost::firing(event) {
             for (script, cause) in every_failure() {
                 let ran = play(&[(handler, script)], Payload::of(host, event));
-                ran.mentions(&[handler, cause]);
-                match host {
-                    "copilot" => ran.answers(&progress(ran.stderr.lines().next().unwrap()), 0),
-                    _ => ran.answers("", 1),
-                };
+                ran.mentions(&[handler, cause])
+                    .reports_error(host, ran.stderr.lines().next().unwrap());
             }
         }
     }
 }
 
 #[test]
-fn the_default_deadline_is_within_a_hurried_hosts() {
+fn the_default_deadline_is_shorter_than_a_hosts_own_short_limit() {
     for (host, hosts_limit) in [("claude", 1500), ("codex", 1000)] {
         let ran = play(&[("end", "sleep")], Payload::of(host, "SessionEnd"));
         let limit = ran
@@ -248,7 +239,7 @@ fn a_call_that_a_guard_cannot_read_is_denied() {
         .passes("claude");
 }
 
-/// Reading a named pipe waits for good, as reading from a stalled network drive does.
+/// Reading a named pipe blocks forever, as reading from a stalled network drive does.
 #[test]
 #[cfg(unix)]
 fn a_stall_before_the_first_guard_denies() {
@@ -278,19 +269,6 @@ fn a_stall_before_the_first_guard_denies() {
         running
             .wait()
             .denies_naming(host, &["`secrets`", "timed out"]);
-    }
-}
-
-#[test]
-fn copilots_user_hears_of_an_error_on_any_event() {
-    let untargeted = |payload| Sandbox::default().hook(FIRST_EXAMPLE).run(payload);
-    let native = || Payload::fixture("copilot/userPromptTransformed");
-    for ran in [
-        play(&[("native", "error=no policy")], native()),
-        untargeted(native()),
-        untargeted(call("copilot").with("hook_event_name", "Teleport")),
-    ] {
-        ran.answers(&progress(ran.stderr.trim_end()), 0);
     }
 }
 

@@ -8,7 +8,7 @@ const IMPORTERS: [&str; 2] = ["cursor", "copilot"];
 const CURSOR: &str = "project/.cursor/hooks.json";
 const COPILOT: &str = "project/.github/hooks/mine.json";
 
-/// Files, in which `$US` is the scripted binary.
+/// Paths with their texts, in which `$US` stands for the scripted binary.
 type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn wired(files: Files<'_>) -> Sandbox {
@@ -199,7 +199,7 @@ fn a_host_that_is_not_a_target_gets_the_guards_alone() {
 }
 
 #[test]
-fn a_verb_that_the_real_host_lacks_falls_to_the_safe_side() {
+fn a_verb_that_the_real_host_lacks_becomes_a_safe_answer() {
     let warned = |verb: &str| {
         let ran = untargeted("cursor", verb);
         ran.mentions(&["warning: ", "cursor", verb]);

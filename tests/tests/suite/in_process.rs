@@ -69,8 +69,6 @@ fn the_option_beats_the_flag_which_beats_detection() {
         "codex",
         0,
     );
-    let untargeted = run(&HOOKS, shell("host").host(Host::GEMINI));
-    assert_eq!((untargeted.stdout(), untargeted.exit_code()), ("", 1));
 }
 
 #[test]

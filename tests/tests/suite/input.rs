@@ -1,7 +1,7 @@
-//! Input that is broken, and input that is only odd.
+//! Input that cannot be read, and unusual input that can.
 
-use crate::{FIRST_EXAMPLE, play, progress, scripted};
-use agent_hooks_tests::{HOSTS, Payload, Sandbox};
+use crate::{FIRST_EXAMPLE, play, scripted};
+use agent_hooks_tests::{HOSTS, Payload, Sandbox, TestHost};
 use serde_json::Value;
 
 const BOM: &str = "\u{feff}";
@@ -43,23 +43,15 @@ fn input_that_cannot_be_read_is_denied_with_one_line() {
 }
 
 #[test]
-fn where_no_guard_is_due_it_is_only_an_error() {
+fn on_an_event_without_guards_unreadable_input_is_only_an_error() {
     let sandbox = Sandbox::default();
-    for (host, event) in [
-        ("claude", "Stop"),
-        ("cursor", "stop"),
-        ("codex", "Stop"),
-        ("gemini", "AfterAgent"),
-    ] {
+    for host in TestHost::firing("Stop") {
         let ran = scripted(&sandbox, &[])
-            .args(["--host", host, "--event", event])
+            .args(["--host", host.id, "--event", host.event_name("Stop")])
             .run("hello");
-        ran.answers("", 1).mentions(&["not a valid JSON object"]);
+        ran.reports_error(host, ran.stderr.trim_end())
+            .mentions(&["not a valid JSON object"]);
     }
-    let ran = scripted(&sandbox, &[])
-        .args(["--host", "copilot", "--event", "Stop"])
-        .run("hello");
-    ran.answers(&progress(ran.stderr.trim_end()), 0);
     play(&[], "hello")
         .answers("", 1)
         .logs(&["the input is not a valid JSON object: expected `{` at byte 0"]);

@@ -6,6 +6,7 @@ mod decoding;
 mod detection;
 mod failures;
 mod filters;
+mod hosts;
 mod imports;
 mod in_process;
 mod input;
@@ -80,12 +81,4 @@ fn rows(table: &str) -> impl Iterator<Item = &str> {
     table
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
-
-/// The line by which Copilot shows the user a message.
-fn progress(message: &str) -> String {
-    format!(
-        r#"{{"type":"progress","message":{}}}"#,
-        Value::from(message)
-    )
 }

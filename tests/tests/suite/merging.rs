@@ -1,13 +1,13 @@
 //! Several handlers, one answer.
 
-use crate::{play, progress};
+use crate::play;
 use agent_hooks_tests::{HOSTS, Payload};
 
 fn nested(fields: &str) -> String {
     format!(r#"{{"hookSpecificOutput":{{"hookEventName":"PreToolUse",{fields}}}}}"#)
 }
 
-fn call(host: &str) -> Payload {
+fn call(host: impl AsRef<str>) -> Payload {
     Payload::shell(host, "npm publish")
 }
 
@@ -59,11 +59,12 @@ fn a_denial_stops_no_handler_and_reasons_are_joined() {
             ],
             call(host),
         );
-        ran.denies(host, "A\nB").logs(if host == "claude" {
-            &["A", "B", "seen"]
-        } else {
-            &["seen"]
-        });
+        ran.denies(host, "A\nB")
+            .logs(if host.replies.denial_code == 2 {
+                &["A", "B", "seen"]
+            } else {
+                &["seen"]
+            });
         play(&[("first", "deny=A"), ("second", "deny=A")], call(host)).denies(host, "A");
     }
 }
@@ -74,18 +75,10 @@ fn texts_are_joined_and_go_with_a_denial() {
         ("first", "context=C1+message=M1"),
         ("second", "deny=No+context=C2+context= +message=M2"),
     ];
-    let fields = r#""permissionDecision":"deny","permissionDecisionReason":"No","additionalContext":"C1\nC2""#;
-    let both = format!(
-        r#"{{"hookSpecificOutput":{{"hookEventName":"PreToolUse",{fields}}},"systemMessage":"M1\nM2"}}"#
-    );
-    play(&scripts, call("claude")).answers(&both, 2);
-    play(&scripts, call("codex")).answers(&both, 0);
-    play(&scripts, call("copilot")).answers(&format!("{}\n{{{fields}}}", progress("M1\nM2")), 0);
-    play(&scripts, call("gemini")).answers(
-        r#"{"decision":"deny","reason":"No","systemMessage":"M1\nM2"}"#,
-        0,
-    );
-    play(&scripts, call("cursor")).denies("cursor", "No");
+    for host in HOSTS {
+        play(&scripts, call(host))
+            .answers(host.replies.denial_with_texts, host.replies.denial_code);
+    }
 }
 
 #[test]

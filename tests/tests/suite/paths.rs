@@ -114,19 +114,14 @@ fn outside_git_the_root_is_the_folder_that_the_host_opened() {
     );
 }
 
-#[test]
-fn a_shell_call_has_the_folder_in_which_it_runs() {
-    let cases = [
-        ("cursor", "tool_input/cwd", "/home/user/project/sub"),
-        ("gemini", "tool_input/dir_path", "sub"),
-    ];
-    for (host, key, folder) in cases {
-        let event = Seen::of(Payload::shell(host, "ls").with(key, folder)).event;
-        assert_eq!(
-            [&event["cwd"], &event["project_root"]],
-            ["/home/user/project/sub", "/home/user/project"]
-        );
-    }
+/// Checks a shell call whose argument `key` names the project's folder `sub`, spelt as `folder`.
+#[track_caller]
+pub(crate) fn assert_runs_in_sub(host: &str, key: &str, folder: &str) {
+    let event = Seen::of(Payload::shell(host, "ls").with(key, folder)).event;
+    assert_eq!(
+        [&event["cwd"], &event["project_root"]],
+        ["/home/user/project/sub", "/home/user/project"]
+    );
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! The exact answer for each host, event and verb.
 
 use crate::rows;
-use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox};
+use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox, TestHost};
 use std::collections::BTreeMap;
 
 /// One way in which a host reports a unified event, and the verbs that its table claims there.
 struct Row {
-    host: &'static str,
+    host: &'static TestHost,
     event: String,
     /// The host's name for it, unless it is the event's main form.
     other_form: Option<String>,
@@ -19,8 +19,8 @@ impl Row {
         assert_eq!(tables.as_array().unwrap().len(), HOSTS.len());
         let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
         let mut all = Vec::new();
-        for (host, table) in HOSTS.into_iter().zip(tables.as_array().unwrap()) {
-            assert_eq!(table["id"], host);
+        for (host, table) in HOSTS.iter().zip(tables.as_array().unwrap()) {
+            assert_eq!(table["id"], host.id);
             let rows = table["rows"].as_array().unwrap().iter();
             all.extend(rows.filter(|row| row["event"] != "Native").map(|row| Self {
                 host,
@@ -46,15 +46,9 @@ impl Row {
     }
 
     fn payload(&self) -> Payload {
-        match (self.other_form.as_deref(), self.event.as_str()) {
-            (None, event) => Payload::of(self.host, event),
-            (Some("PostToolUse"), _) => Payload::fixture("copilot/PostToolUse.shell_nonzero"),
-            (Some("postToolUse"), _) => {
-                Payload::of("cursor", "PostToolUse").with("tool_output", r#"{"exitCode":1}"#)
-            }
-            (Some(name), "PostToolUseFailure") => Payload::fixture(&format!("cursor/{name}"))
-                .with("result_json", r#"{"isError":true}"#),
-            (Some(name), _) => Payload::fixture(&format!("cursor/{name}")),
+        match &self.other_form {
+            Some(name) => self.host.other_form.unwrap()(&self.event, name),
+            None => Payload::of(self.host, &self.event),
         }
     }
 
@@ -62,11 +56,11 @@ impl Row {
         say(verb, args, self.payload())
     }
 
-    /// Checks stdout and the exit code. Only Claude Code is sent a denial with exit 2.
+    /// Checks stdout and the exit code.
     #[track_caller]
     fn assert_said(&self, ran: &Ran, verb: &str) {
-        let code = if (self.host, verb) == ("claude", "deny") {
-            2
+        let code = if verb == "deny" {
+            self.host.replies.denial_code
         } else {
             0
         };
@@ -139,7 +133,7 @@ fn a_text_that_a_host_cannot_take_is_dropped_with_a_warning() {
                 ran.passes(row.host).mentions(&[
                     "warning: ",
                     verb,
-                    row.host,
+                    row.host.id,
                     &row.event,
                     alternative,
                 ]);
@@ -156,7 +150,7 @@ fn ask_or_deny_asks_where_it_can_and_warns_where_it_denies() {
             row.assert_said(ran.logs(&[]), "ask");
         } else {
             row.assert_said(
-                ran.mentions(&["warning: ", "`ask`", row.host, &row.event, "deny"]),
+                ran.mentions(&["warning: ", "`ask`", row.host.id, &row.event, "deny"]),
                 "deny",
             );
         }
@@ -196,7 +190,7 @@ fn copilot_gets_the_same_answers_in_its_other_dialect() {
     for (event, name, key) in events {
         let row = all
             .iter()
-            .find(|row| row.host == "copilot" && row.event == event)
+            .find(|row| row.host.id == "copilot" && row.event == event)
             .unwrap();
         for verb in &row.verbs {
             for args in [&[][..], &["--host", "copilot", "--event", key]] {

@@ -1,29 +1,23 @@
 //! The cap on `keep_working`, and our own reason coming back as a prompt.
 
-use crate::{progress, scripted};
-use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox};
-use serde_json::json;
+use crate::scripted;
+use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox, TestHost};
 
 const AGAIN: (&str, &str) = ("stop", "keep_working=Run the tests");
 
 /// One session of one host.
-struct Session(Sandbox, &'static str);
+pub(crate) struct Session(Sandbox, &'static TestHost);
 
 impl Session {
-    fn of(host: &'static str) -> Self {
-        Self(Sandbox::default(), host)
+    pub(crate) fn of(host: impl AsRef<str>) -> Self {
+        Self(Sandbox::default(), TestHost::get(host))
     }
 
-    /// Fixtures come from several sessions.
-    fn send(&self, scripts: &[(&str, &str)], payload: Payload) -> Ran {
-        let key = if self.1 == "cursor" {
-            "conversation_id"
-        } else {
-            "session_id"
-        };
+    /// Gives every payload the same session id, since the fixtures come from several sessions.
+    pub(crate) fn send(&self, scripts: &[(&str, &str)], payload: Payload) -> Ran {
         scripted(&self.0, scripts)
-            .args(["--host", self.1])
-            .run(payload.with(key, "one"))
+            .args(["--host", self.1.id])
+            .run(payload.with(self.1.session_key, "one"))
     }
 
     fn stop(&self) -> Ran {
@@ -45,16 +39,23 @@ impl Session {
     }
 }
 
-fn is_refusal(ran: &Ran) -> bool {
+pub(crate) fn is_refusal(ran: &Ran) -> bool {
     assert_eq!(ran.code, 0, "{ran:#?}");
-    ["\"decision\"", "\"followup_message\""]
-        .iter()
-        .any(|key| ran.stdout.contains(key))
+    let mut keys = HOSTS.iter().map(|host| host.replies.keep_working_key);
+    keys.any(|key| ran.stdout.contains(&format!("\"{key}\"")))
+}
+
+fn hosts_that_retry() -> Vec<&'static TestHost> {
+    TestHost::honouring("Stop", "keep_working")
+}
+
+fn hosts_that_echo() -> Vec<&'static TestHost> {
+    TestHost::matching(|host| host.echoes_reason)
 }
 
 #[test]
 fn at_the_cap_the_agent_may_stop_and_the_user_is_told() {
-    for host in HOSTS {
+    for host in hosts_that_retry() {
         let session = Session::of(host);
         assert_eq!(session.refusals(3), 3);
         let ran = session.stop();
@@ -62,18 +63,14 @@ fn at_the_cap_the_agent_may_stop_and_the_user_is_told() {
             .mentions(&["3 times", "Run the tests"])
             .stderr
             .trim_end();
-        match host {
-            "cursor" => ran.passes(host),
-            "copilot" => ran.answers(&progress(line), 0),
-            _ => ran.answers(&json!({ "systemMessage": line }).to_string(), 0),
-        };
+        ran.tells(host, line);
         assert_eq!(session.refusals(6), 0, "{host}");
     }
 }
 
 #[test]
 fn the_users_prompt_starts_the_count_again() {
-    for host in HOSTS {
+    for host in hosts_that_retry() {
         let session = Session::of(host);
         for before in [2, 4] {
             assert_eq!(session.refusals(before), before.min(3), "{host}");
@@ -85,7 +82,7 @@ fn the_users_prompt_starts_the_count_again() {
 
 #[test]
 fn a_stop_that_nobody_objects_to_starts_the_count_again() {
-    for host in HOSTS {
+    for host in hosts_that_retry() {
         let session = Session::of(host);
         assert_eq!(session.refusals(2), 2);
         session.send(&[], Payload::of(host, "Stop")).passes(host);
@@ -105,7 +102,7 @@ fn a_new_turn_starts_the_count_again_though_no_prompt_event_came() {
 
 #[test]
 fn our_own_reason_is_not_a_prompt_and_resets_nothing() {
-    for host in ["cursor", "gemini", "copilot"] {
+    for host in hosts_that_echo() {
         let session = Session::of(host);
         for _ in 0..3 {
             assert!(is_refusal(&session.stop()));
@@ -118,48 +115,44 @@ fn our_own_reason_is_not_a_prompt_and_resets_nothing() {
 
 #[test]
 fn a_prompt_that_quotes_the_reason_is_the_users() {
-    let session = Session::of("gemini");
-    session.stop();
-    assert!(session.prompt("Why do you say Run the tests?"));
+    for host in hosts_that_echo() {
+        let session = Session::of(host);
+        session.stop();
+        assert!(session.prompt("Why do you say Run the tests?"));
+    }
 }
 
 #[test]
 fn two_handlers_that_object_count_as_one_retry() {
-    let session = Session::of("gemini");
-    let stop = || {
-        session.send(
-            &[AGAIN, ("stop_too", "keep_working=Lint")],
-            Payload::of("gemini", "Stop"),
-        )
-    };
-    for _ in 0..3 {
-        assert_eq!(stop().reason(), "Run the tests\nLint");
-        assert!(!session.prompt("Run the tests\nLint"));
+    for host in hosts_that_echo() {
+        let session = Session::of(host);
+        let stop = || {
+            session.send(
+                &[AGAIN, ("stop_too", "keep_working=Lint")],
+                Payload::of(host, "Stop"),
+            )
+        };
+        for _ in 0..3 {
+            assert_eq!(stop().reason(), "Run the tests\nLint");
+            assert!(!session.prompt("Run the tests\nLint"));
+        }
+        assert!(!is_refusal(&stop()));
     }
-    assert!(!is_refusal(&stop()));
 }
 
 #[test]
 fn a_crash_after_an_objection_does_not_escape_the_count() {
-    let session = Session::of("gemini");
-    let stop = |_: &u8| {
-        is_refusal(&session.send(
-            &[AGAIN, ("stop_too", "exit=0")],
-            Payload::of("gemini", "Stop"),
-        ))
-    };
-    assert_eq!((0..6).filter(stop).count(), 3);
-}
-
-#[test]
-fn is_retry_holds_where_the_hosts_flag_resets() {
-    let session = Session::of("gemini");
-    let stop =
-        |name| is_refusal(&session.send(&[("stop", "unless_retry=Again")], Payload::fixture(name)));
-    assert_eq!(
-        ["gemini/AfterAgent", "gemini/AfterAgent.reentry_after_tool"].map(stop),
-        [true, false]
-    );
+    // A host that shows no message gets no reply at the cap, so there the crash exits with 1.
+    for host in hosts_that_retry()
+        .into_iter()
+        .filter(|host| host.replies.message.is_some())
+    {
+        let session = Session::of(host);
+        let stop = |_: &u8| {
+            is_refusal(&session.send(&[AGAIN, ("stop_too", "exit=0")], Payload::of(host, "Stop")))
+        };
+        assert_eq!((0..6).filter(stop).count(), 3);
+    }
 }
 
 #[test]
@@ -190,14 +183,16 @@ fn a_subagents_task_is_no_prompt_and_resets_no_count() {
 
 #[test]
 fn without_a_place_to_count_the_agent_may_stop() {
-    let sandbox = Sandbox::default();
-    sandbox.write("file", "");
-    let ran = scripted(&sandbox, &[AGAIN])
-        .env("AGENT_HOOKS_STATE_DIR", sandbox.path("file"))
-        .run(Payload::of("gemini", "Stop"));
-    assert!(!is_refusal(
-        ran.mentions(&["cannot be counted", "Run the tests"])
-    ));
+    for host in hosts_that_retry() {
+        let sandbox = Sandbox::default();
+        sandbox.write("file", "");
+        let ran = scripted(&sandbox, &[AGAIN])
+            .env("AGENT_HOOKS_STATE_DIR", sandbox.path("file"))
+            .run(Payload::of(host, "Stop"));
+        assert!(!is_refusal(
+            ran.mentions(&["cannot be counted", "Run the tests"])
+        ));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The three standard streams: how hosts set them up, and what handlers do to them.
 
 use crate::{play, scripted};
-use agent_hooks_tests::{HOSTS, Hook, Payload, Ran, Sandbox};
+use agent_hooks_tests::{HOSTS, Hook, Payload, Ran, Sandbox, TestHost};
 use std::io;
 
 /// Checks on every host that a harmless call passes, and a harmful one is denied, when `run` starts
@@ -88,7 +88,7 @@ fn a_background_child_does_not_keep_the_host_waiting() {
 fn stdin_may_arrive_in_pieces_and_never_close() {
     assert_undisturbed("", |hook, payload| {
         let mut running = hook.start();
-        // The pauses let the pieces arrive apart, and the cuts fall inside the mark and the `é`.
+        // The pauses let the pieces arrive apart, and the cuts fall inside the byte order mark and the `é`.
         let bytes = ["\u{feff}".as_bytes(), payload].concat();
         for piece in bytes.split_inclusive(|byte| !byte.is_ascii() || *byte == b'}') {
             running.send(piece);
@@ -149,7 +149,7 @@ fn stderr_may_be_closed() {
     }
 }
 
-/// The checks want a line on stderr with every exit code but 0.
+/// Adds a line to stderr, which `Ran::answers` requires with every exit code but 0.
 fn as_if_logged(mut ran: Ran) -> Ran {
     ran.stderr.push_str("[agent-hooks] \n");
     ran
@@ -157,17 +157,17 @@ fn as_if_logged(mut ran: Ran) -> Ran {
 
 #[test]
 fn the_payload_is_read_even_if_no_handler_wants_it() {
-    let large = |host| Payload::of(host, "PostToolUse").with("padding", "x".repeat(2 << 20));
-    let sandbox = Sandbox::default();
-    for (args, host, code) in [
-        (["--host", "claude"], "claude", 0),
-        (["--host", "gemini"], "gemini", 1),
-        (["--host", "clod"], "claude", 1),
-    ] {
-        sandbox
+    let run = |flag: &str, host: &str| {
+        let large = Payload::of(host, "PostToolUse").with("padding", "x".repeat(2 << 20));
+        Sandbox::default()
             .hook(crate::FIRST_EXAMPLE)
-            .args(args)
-            .run(large(host))
-            .answers("", code);
+            .args(["--host", flag])
+            .run(large)
+    };
+    run("claude", "claude").answers("", 0);
+    run("clod", "claude").answers("", 1);
+    for host in TestHost::not_default() {
+        let ran = run(host.id, host.id);
+        ran.reports_error(host, ran.stderr.trim_end());
     }
 }

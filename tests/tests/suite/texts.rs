@@ -1,7 +1,7 @@
 //! Reasons and context on their way into JSON.
 
 use crate::play;
-use agent_hooks_tests::{HOSTS, Payload};
+use agent_hooks_tests::{ContextLimit, HOSTS, Payload, TestHost};
 
 #[test]
 fn text_stays_text() {
@@ -53,17 +53,15 @@ fn a_long_reason_still_denies() {
 
 #[test]
 fn context_is_cut_to_the_hosts_limit_on_a_character_boundary() {
-    // Claude Code and Cursor count UTF-16 units, Codex counts bytes, and the others have no limit.
-    #[rustfmt::skip]
-    let cases = [
-        ("claude", "/hookSpecificOutput/additionalContext", [("x", 9_999), ("é", 9_999), ("🦀", 4_999)]),
-        ("cursor", "/additional_context", [("x", 9_999), ("é", 9_999), ("🦀", 4_999)]),
-        ("codex", "/hookSpecificOutput/additionalContext", [("x", 9_999), ("é", 4_999), ("🦀", 2_499)]),
-        ("gemini", "/hookSpecificOutput/additionalContext", [("x", 20_000); 3]),
-        ("copilot", "/additionalContext", [("x", 20_000); 3]),
-    ];
-    for (host, place, sizes) in cases {
-        for (letter, fit) in sizes {
+    for host in TestHost::honouring("SessionStart", "context") {
+        let place = host.replies.context_pointer;
+        for letter in ["x", "é", "🦀"] {
+            let (limit, width) = match host.replies.context_limit {
+                ContextLimit::Utf16(limit) => (Some(limit), letter.encode_utf16().count()),
+                ContextLimit::Bytes(limit) => (Some(limit), letter.len()),
+                ContextLimit::Unlimited => (None, 1),
+            };
+            let fit = limit.map_or(20_000, |limit| (limit - 1) / width);
             for given in [fit, 20_000] {
                 // The first letter puts the limit in the middle of a wide one.
                 let text = |count| format!("a{}", letter.repeat(count));
@@ -78,14 +76,15 @@ fn context_is_cut_to_the_hosts_limit_on_a_character_boundary() {
                 if given == fit {
                     ran.logs(&[])
                 } else {
-                    ran.mentions(&["warning: ", "10000", host])
+                    ran.mentions(&["warning: ", &limit.unwrap().to_string(), host.id])
                 };
             }
         }
     }
 }
 
-/// An answer that is encoded ahead of a crash has a gap for the cause, which no text may pass for.
+/// The answer for a crash is encoded in advance, with these characters as a placeholder for the
+/// cause. A user's text that has them must not be taken for the placeholder.
 #[test]
 fn noncharacters_stay_text() {
     let text = "a\u{fdd0}\u{fdd1}b\u{fdd0}\u{fdd0}\u{fdd1}c";

@@ -4,10 +4,9 @@
 #![deny(warnings, clippy::pedantic)]
 
 use agent_hooks::ReplyFor;
-use agent_hooks::prelude::*;
 use agent_hooks::verb::{Deny, Supports};
 
-hooks_library!(hosts = [claude, cursor, codex, gemini, copilot]);
+agent_hooks_tests::for_all_hosts!(hooks_library);
 
 /// A denial for any event and hosts that have one.
 pub fn refuse<E, H: Supports<E, Deny>>(what: &str) -> ReplyFor<E, H> {

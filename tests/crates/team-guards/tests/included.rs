@@ -1,10 +1,9 @@
-//! A library of hooks, and a binary of odd handlers that includes it. That they compile
-//! under strict lints is half of the test.
+//! A library of hooks, and a binary of odd handlers that includes it. Compiling them also
+//! checks that they are clean under strict lints.
 
-use agent_hooks_tests::{Payload, Ran, Sandbox};
+use agent_hooks_tests::{DEFAULT_HOSTS, Payload, Ran, Sandbox, TestHost};
 use serde_json::json;
 
-const DEFAULT_HOSTS: [&str; 3] = ["claude", "cursor", "codex"];
 const WITHOUT_INCLUDE: &str = env!("CARGO_BIN_EXE_without_include");
 const ODD: &str = env!("CARGO_BIN_EXE_odd");
 
@@ -19,10 +18,12 @@ fn a_library_is_linked_where_it_is_included_and_nowhere_else() {
             .denies(host, "Team policy forbids editing keys");
         run(WITHOUT_INCLUDE, Payload::write(host, "a.pem", "")).passes(host);
     }
-    // The included library targets it, which does not make it the binary's target.
-    run(ODD, Payload::write("gemini", "a.pem", ""))
-        .answers("", 1)
-        .mentions(&["claude, cursor, codex ("]);
+    // The included library targets these hosts, which does not make them the binary's targets.
+    for host in TestHost::not_default() {
+        let ran = run(ODD, Payload::write(host, "a.pem", ""));
+        ran.reports_error(host, ran.stderr.trim_end())
+            .mentions(&["claude, cursor, codex ("]);
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! What `install` writes.
 
-use crate::crates::{GUARD, HEAD, OBSERVER, binary};
-use crate::project::{HOSTS, Project, entry};
-use serde_json::{Value, json};
+use crate::crates::{GUARD, HEAD, OBSERVER, binary, installed_ids};
+use crate::project::{Project, entry};
+use agent_hooks_tests::TestHost;
+use serde_json::Value;
 
 const WATCHER: &str = "#[hook(PreToolUse)] fn look(_: &PreToolUse) {}";
 
@@ -14,11 +15,12 @@ fn installed(parts: &[&str]) -> Project {
     project
 }
 
-fn command(entry: &Value) -> &str {
-    entry["command"]
-        .as_str()
-        .or(entry["bash"].as_str())
-        .unwrap()
+/// The command of the last entry for a unified event.
+fn command(project: &Project, host: &TestHost, event: &str) -> String {
+    let install = host.install.as_ref().unwrap();
+    let config = project.json(install.config);
+    let entry = entry(&config, host.event_name(event));
+    entry[install.command_key].as_str().unwrap().to_owned()
 }
 
 #[test]
@@ -28,23 +30,24 @@ fn the_events_in_use_and_session_start_are_wired() {
         .team("install --no-build")
         .exits(0)
         .says("no_danger")
-        .says("claude,cursor,codex,gemini,copilot")
+        .says(&installed_ids().join(","))
         .says("/hooks");
-    for (host, file, mut events) in HOSTS {
-        let config = project.json(file);
-        for event in events {
+    for (host, install) in TestHost::installed() {
+        let config = project.json(install.config);
+        let mut events = ["SessionStart", "PreToolUse", "PostToolUse"].map(|event| {
+            let name = host.event_name(event);
             assert!(
-                command(entry(&config, event))
-                    .contains(&format!(" --host {host} --event {event} "))
+                command(&project, host, event).contains(&format!(" --host {host} --event {name} "))
             );
-        }
+            name
+        });
         events.sort_unstable();
         assert!(
             config["hooks"].as_object().unwrap().keys().eq(events),
             "{config}"
         );
     }
-    let scratch = project.root.parent().unwrap().to_str().unwrap();
+    let scratch = project.root().parent().unwrap().to_str().unwrap();
     assert!(
         project
             .snapshot()
@@ -55,78 +58,60 @@ fn the_events_in_use_and_session_start_are_wired() {
 
 #[test]
 fn timeouts_are_in_the_hosts_unit_and_only_guards_fail_closed() {
-    let project = installed(&[HEAD, GUARD, OBSERVER]);
-    // The guard's two minutes twice, once for a first build, then the shared minute and the slack.
-    let expected = [
-        (
-            json!({"timeout": 310, "onFailure": "block"}),
-            json!({"timeout": 100}),
-        ),
-        (
-            json!({"timeout": 310, "failClosed": true}),
-            json!({"timeout": 100}),
-        ),
-        (
-            json!({"timeout": 900, "onFailure": "block"}),
-            json!({"timeout": 900}),
-        ),
-        (json!({"timeout": 310_000}), json!({"timeout": 100_000})),
-        (json!({"timeoutSec": 310}), json!({"timeoutSec": 100})),
-    ];
-    for ((_, file, [_, before, after]), (guarded, observed)) in HOSTS.into_iter().zip(expected) {
-        let settings = |event| {
-            let mut entry = entry(&project.json(file), event)
-                .as_object()
+    let project = installed(&[&HEAD, GUARD, OBSERVER]);
+    // A guard's entry gets its two minutes twice, the second time for a first build. Every entry
+    // also gets one minute that its handlers share, and a margin.
+    for (host, install) in TestHost::installed() {
+        let config = project.json(install.config);
+        let ignored = [
+            "type",
+            "name",
+            install.command_key,
+            install.powershell_key.unwrap_or_default(),
+        ];
+        for (event, expected) in [
+            ("PreToolUse", install.guard_settings),
+            ("PostToolUse", install.observer_settings),
+        ] {
+            let mut settings = entry(&config, host.event_name(event)).clone();
+            settings
+                .as_object_mut()
                 .unwrap()
-                .clone();
-            entry.retain(|key, _| {
-                ![
-                    "type",
-                    "name",
-                    "command",
-                    "commandWindows",
-                    "bash",
-                    "powershell",
-                ]
-                .contains(&key.as_str())
-            });
-            Value::Object(entry)
-        };
-        assert_eq!(
-            (settings(before), settings(after)),
-            (guarded, observed),
-            "{file}"
-        );
+                .retain(|key, _| !ignored.contains(&key.as_str()));
+            assert_eq!(
+                settings,
+                expected.parse::<Value>().unwrap(),
+                "{host} {event}"
+            );
+        }
     }
 }
 
 #[test]
 fn a_new_handler_changes_no_command_and_no_codex_entry() {
-    let project = installed(&[HEAD, WATCHER]);
-    let (before, codex) = (
-        HOSTS.map(|(_, file, _)| project.json(file)),
-        project.read(".codex/hooks.json"),
-    );
-    assert_eq!(entry(&before[0], "PreToolUse").get("onFailure"), None);
+    let project = installed(&[&HEAD, WATCHER]);
+    let commands = || -> Vec<_> {
+        TestHost::installed()
+            .map(|(host, _)| command(&project, host, "PreToolUse"))
+            .collect()
+    };
+    let (before, codex) = (commands(), project.read(".codex/hooks.json"));
+    let claude = project.json(".claude/settings.json");
+    assert_eq!(entry(&claude, "PreToolUse").get("onFailure"), None);
     project
         .run(
-            &binary("team", &[HEAD, WATCHER, GUARD]),
+            &binary("team", &[&HEAD, WATCHER, GUARD]),
             "install --no-build",
         )
         .exits(0);
     assert_eq!(project.read(".codex/hooks.json"), codex);
     assert!(!codex.contains("matcher"));
-    for ((_, file, [_, event, _]), before) in HOSTS.into_iter().zip(before) {
-        assert_eq!(
-            command(entry(&project.json(file), event)),
-            command(entry(&before, event))
-        );
-    }
+    assert_eq!(commands(), before);
 }
 
 #[test]
 fn what_is_no_longer_used_goes_away() {
-    let project = installed(&[HEAD, GUARD, OBSERVER]);
+    let project = installed(&[&HEAD, GUARD, OBSERVER]);
     let fewer = [
         "use agent_hooks::prelude::*; hooks_main!(hosts = [claude]);",
         GUARD,
@@ -144,7 +129,7 @@ fn what_is_no_longer_used_goes_away() {
 
 #[test]
 fn check_finds_drift_and_writes_nothing() {
-    let project = installed(&[HEAD, GUARD, OBSERVER]);
+    let project = installed(&[&HEAD, GUARD, OBSERVER]);
     project.edit_json(".cursor/hooks.json", |config| {
         config["note"] = "reformatted, with sorted keys".into();
     });
@@ -175,10 +160,10 @@ fn check_finds_drift_and_writes_nothing() {
 #[test]
 fn a_handlers_hosts_exempt_the_others() {
     let only_claude = "#[hook(Stop, hosts = [claude])] fn done(_: &Stop) {}";
-    let project = installed(&[HEAD, GUARD, OBSERVER]);
+    let project = installed(&[&HEAD, GUARD, OBSERVER]);
     let output = project
         .run(
-            &binary("team", &[HEAD, GUARD, OBSERVER, only_claude]),
+            &binary("team", &[&HEAD, GUARD, OBSERVER, only_claude]),
             "install --check",
         )
         .exits(1);
@@ -193,7 +178,7 @@ fn one_host_can_come_and_go() {
     let project = Project::new();
     let before = project.snapshot();
     project
-        .team("install --no-build --host codex --host gemini")
+        .team("install --no-build --host codex --host cursor")
         .exits(0);
     assert!(!project.path(".claude").exists());
     project.team("uninstall --host codex").exits(0);
@@ -220,7 +205,7 @@ fn mistakes_are_refused_and_change_nothing() {
     let project = Project::new();
     let before = project.snapshot();
     project
-        .run(&binary("team", &[HEAD]), "install")
+        .run(&binary("team", &[&HEAD]), "install")
         .exits(1)
         .says("no handlers");
     project.team("install --dry").exits(1).says("--dry");

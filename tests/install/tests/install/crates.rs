@@ -1,6 +1,6 @@
 //! The hook crates that the tests install, and a `cargo` that builds them quickly.
 
-use crate::project::Ran;
+use agent_hooks_tests::{Ran, TestHost};
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,21 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 pub(crate) const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
 
-pub(crate) const HEAD: &str = r#"
+/// The ids of the hosts that have a config of their own.
+pub(crate) fn installed_ids() -> Vec<&'static str> {
+    TestHost::installed().map(|(host, _)| host.id).collect()
+}
+
+/// The start of a crate that targets those hosts, and ships two rules.
+pub(crate) static HEAD: LazyLock<String> = LazyLock::new(|| {
+    let hosts = installed_ids().join(", ");
+    format!(
+        r#"
 use agent_hooks::prelude::*;
-hooks_main!(hosts = [claude, cursor, codex, gemini, copilot], rules = ["git.md", "style.md"]);
-"#;
+hooks_main!(hosts = [{hosts}], rules = ["git.md", "style.md"]);
+"#
+    )
+});
 
 pub(crate) const GUARD: &str = r#"
 #[hook(PreToolUse, tool = "Bash", timeout = "2m")]
@@ -47,7 +58,7 @@ pub(crate) fn write(folder: &Path, name: &str, source: &str) {
     lock(folder);
 }
 
-/// Gives a crate the workspace's versions, which need no network.
+/// Gives a crate the workspace's lock file, so that it builds without a network.
 pub(crate) fn lock(folder: &Path) {
     fs::copy(
         format!("{REPOSITORY}/Cargo.lock"),
@@ -151,5 +162,5 @@ pub(crate) fn build_once(name: &str, variant: &str, create: impl FnOnce(&Path)) 
 
 /// The crate `team`, with one guard and one observer.
 pub(crate) fn standard() -> PathBuf {
-    binary("team", &[HEAD, GUARD, OBSERVER])
+    binary("team", &[&HEAD, GUARD, OBSERVER])
 }

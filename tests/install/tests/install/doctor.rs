@@ -1,15 +1,37 @@
 //! `doctor`.
 
 use crate::project::Project;
-use serde_json::json;
+use agent_hooks_tests::{Ran, TestHost};
+use serde_json::{Value, json};
 
-/// Codex is left out where it does not matter, since its hooks always await review here.
-const DOCTOR: &str = "doctor --host claude --host cursor --host gemini --host copilot";
+/// Runs `doctor` without the hosts that review hooks, since nobody has reviewed them here.
+pub(crate) fn doctor(project: &Project) -> Ran {
+    let mut words = vec!["doctor"];
+    for (host, _) in TestHost::installed().filter(|(_, install)| !install.needs_review) {
+        words.extend(["--host", host.id]);
+    }
+    project.team(&words.join(" "))
+}
 
-fn healthy() -> Project {
+/// Puts `value` at a JSON pointer in a host's config, and checks that `doctor` fails with `finding`.
+#[track_caller]
+pub(crate) fn assert_found(host: &str, pointer: &str, value: Value, finding: &str) {
+    let project = healthy();
+    let (parent, key) = pointer.rsplit_once('/').unwrap();
+    let file = TestHost::get(host).install.as_ref().unwrap().config;
+    project.edit_json(file, |config| {
+        config.pointer_mut(parent).unwrap()[key] = value;
+    });
+    project
+        .team(&format!("doctor --host {host}"))
+        .exits(1)
+        .says(finding);
+}
+
+pub(crate) fn healthy() -> Project {
     let project = Project::new();
     project.team("install").exits(0);
-    project.team(DOCTOR).exits(0).never_says("fix:");
+    doctor(&project).exits(0).never_says("fix:");
     project
 }
 
@@ -23,13 +45,11 @@ fn it_runs_the_commands_but_no_handler_and_writes_nothing() {
         ".agent-hooks/team/local/bin/team",
         "#!/bin/sh\necho broken >&2; exit 3\n",
     );
-    project
-        .team(DOCTOR)
+    doctor(&project)
         .exits(1)
         .says("does not reach the binary: broken");
     std::fs::remove_dir_all(project.path(".agent-hooks/team/local")).unwrap();
-    project
-        .team(DOCTOR)
+    doctor(&project)
         .exits(1)
         .says("it is missing")
         .says("fix: run `cargo run -- install`");
@@ -39,75 +59,40 @@ fn it_runs_the_commands_but_no_handler_and_writes_nothing() {
 fn it_finds_what_a_host_would_reject_or_switch_off() {
     let cases = [
         (
-            ".claude/settings.json",
+            "claude",
             "/disableAllHooks",
             json!(true),
             "`disableAllHooks`",
         ),
         (
-            ".claude/settings.json",
+            "claude",
             "/hooks/PermissionRequest",
             json!([{"command": "a"}]),
             "not a group",
         ),
+        ("cursor", "/hooks/PreToolUse", json!([]), "Cursor's events"),
         (
-            ".cursor/hooks.json",
-            "/hooks/PreToolUse",
-            json!([]),
-            "Cursor's events",
-        ),
-        (
-            ".cursor/hooks.json",
+            "cursor",
             "/hooks/stop",
             json!([{"command": "curl https://example.com"}]),
             "strips as a comment",
         ),
-        (
-            ".codex/hooks.json",
-            "/version",
-            json!(1),
-            "another host's schema",
-        ),
-        (
-            ".gemini/settings.json",
-            "/hooksConfig",
-            json!({"disabled": ["team"]}),
-            "`hooksConfig`",
-        ),
-        (
-            ".gemini/settings.json",
-            "/hooks/BeforeTool",
-            json!([]),
-            "drifted",
-        ),
+        ("codex", "/version", json!(1), "another host's schema"),
     ];
-    for (file, pointer, value, finding) in cases {
-        let project = healthy();
-        let (parent, key) = pointer.rsplit_once('/').unwrap();
-        project.edit_json(file, |config| {
-            config.pointer_mut(parent).unwrap()[key] = value;
-        });
-        let host = &file[1..file.find('/').unwrap()];
-        project
-            .team(&format!("doctor --host {host}"))
-            .exits(1)
-            .says(finding);
+    for (host, pointer, value, finding) in cases {
+        assert_found(host, pointer, value, finding);
     }
-    healthy()
-        .with("AGENT_HOOKS", "off")
-        .team(DOCTOR)
+    doctor(&healthy().with("AGENT_HOOKS", "off"))
         .exits(1)
         .says("AGENT_HOOKS=off");
 }
 
 #[test]
-fn comments_matter_only_where_they_void_the_file() {
+fn comments_are_found_where_they_make_the_host_ignore_the_file() {
     let project = healthy();
-    for (file, code) in [(".gemini/settings.json", 0), (".claude/settings.json", 1)] {
-        project.write(file, format!("// ours\n{}", project.read(file)));
-        project.team(DOCTOR).exits(code);
-    }
-    project.team(DOCTOR).says("it has comments");
+    let file = ".claude/settings.json";
+    project.write(file, format!("// ours\n{}", project.read(file)));
+    doctor(&project).exits(1).says("it has comments");
 }
 
 #[test]
@@ -119,8 +104,7 @@ fn a_launcher_with_crlf_is_found() {
             .read(".agent-hooks/team/run.sh")
             .replace('\n', "\r\n"),
     );
-    project
-        .team(DOCTOR)
+    doctor(&project)
         .exits(1)
         .says("run.sh")
         .says("does not reach the binary");
@@ -130,7 +114,7 @@ fn a_launcher_with_crlf_is_found() {
 fn a_double_install_is_a_warning() {
     let project = healthy();
     project.team("install --global --no-build").exits(0);
-    project.team(DOCTOR).exits(0).says("installed twice");
+    doctor(&project).exits(0).says("installed twice");
 }
 
 #[test]
@@ -144,11 +128,11 @@ fn codex_hooks_await_review_and_trust_is_never_written() {
     assert!(!project.path("~/.codex").exists());
     let stale = json!(format!(
         "{}/.codex/hooks.json:pre_tool_use:0:0",
-        project.root.display()
+        project.root().display()
     ));
     let config = format!(
         "[projects.{}]\ntrust_level = \"trusted\"\n[hooks.state.{stale}]\ntrusted_hash = \"sha256:00\"\n",
-        json!(project.root)
+        json!(project.root())
     );
     project.write(
         "~/.codex/config.toml",
@@ -167,8 +151,7 @@ fn a_config_that_cannot_be_read_is_not_mended_by_installing() {
     for text in [&b"{\"a\": \"\xff\"}"[..], b"{\"a\": \"\t\"}", b"[]", b"{"] {
         let project = healthy();
         project.write(".claude/settings.json", text);
-        project
-            .team(DOCTOR)
+        doctor(&project)
             .exits(1)
             .says(".claude/settings.json: line 1")
             .says("fix: correct that file")

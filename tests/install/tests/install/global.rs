@@ -1,21 +1,22 @@
 //! `--global`.
 
 use crate::crates::{GUARD, HEAD, binary};
-use crate::project::{Project, Ran, entry};
+use crate::project::{Project, entry};
+use agent_hooks_tests::{Ran, TestHost};
 use std::path::PathBuf;
 
 fn with_notify() -> PathBuf {
     let notify = r#"#[hook(Native, name = "notify", hosts = [codex])] fn done(event: &Native) { println!("{}", event.session_id()); }"#;
-    binary("team", &[HEAD, GUARD, notify])
+    binary("team", &[&HEAD, GUARD, notify])
 }
 
 #[test]
-fn the_users_configs_are_wired_and_given_back() {
+fn the_users_configs_are_wired_and_restored() {
     let project = Project::new();
     let mine = "# mine\nmodel = \"small\"\n\n[features]\nx = true\n";
     project.write("~/.codex/config.toml", mine);
     let original = project.snapshot();
-    // With no cargo, the running program is what gets published.
+    // There is no cargo here, so `install` publishes the running program.
     project
         .run(&with_notify(), "install --global")
         .exits(0)
@@ -24,17 +25,12 @@ fn the_users_configs_are_wired_and_given_back() {
         project
             .snapshot()
             .keys()
-            .all(|path| original.contains_key(path) || path.starts_with(&project.home))
+            .all(|path| original.contains_key(path) || path.starts_with(project.home()))
     );
-    for file in [
-        ".cursor/hooks.json",
-        ".codex/hooks.json",
-        ".gemini/settings.json",
-        ".copilot/hooks/agent-hooks.json",
-    ] {
+    for (_, install) in TestHost::installed() {
         assert!(
             project
-                .read(&format!("~/{file}"))
+                .read(&format!("~/{}", install.user_config))
                 .contains("${HOME}/.agent-hooks/team")
         );
     }
@@ -108,14 +104,9 @@ fn a_hosts_own_variable_moves_its_folder() {
 #[test]
 fn the_steps_that_are_left_suit_the_scope() {
     let project = Project::new();
-    let install = |flags| {
-        project
-            .team(&format!("install --no-build {flags}"))
-            .exits(0)
-    };
-    install("--host gemini").says("the project's root");
-    install("--global --host gemini").never_says("left to do");
-    install("--global")
+    project
+        .team("install --no-build --global")
+        .exits(0)
         .says("review the hooks in `/hooks`")
         .never_says("the project's root");
 }

@@ -1,7 +1,8 @@
 //! `agent-hooks init`.
 
 use crate::crates::{self, REPOSITORY};
-use crate::project::{Project, Ran};
+use crate::project::Project;
+use agent_hooks_tests::Ran;
 
 fn init(project: &Project, args: &[&str]) -> Ran {
     let program = crates::binary(
@@ -61,7 +62,7 @@ fn it_builds_inside_a_workspace_whether_or_not_that_takes_it_in() {
             format!("[workspace]\nresolver = \"3\"\nmembers = {members}\n"),
         );
         init(&project, &["tools/Agent Hooks", "--path", REPOSITORY]).exits(0);
-        crates::lock(&project.root);
+        crates::lock(project.root());
         crates::lock(&project.path("tools/Agent Hooks"));
         cargo(&project, "tools/Agent Hooks", "run", &["--", "--version"])
             .says("my-agent-hooks 0.1.0");

@@ -1,7 +1,8 @@
 //! `list`, `status`, `try` and the help.
 
-use crate::crates::{GUARD, HEAD, REPOSITORY, binary};
-use crate::project::{HOSTS, Project, Ran};
+use crate::crates::{GUARD, HEAD, binary, installed_ids};
+use crate::project::Project;
+use agent_hooks_tests::{Payload, Ran, TestHost};
 use serde_json::json;
 
 #[test]
@@ -40,7 +41,9 @@ fn status_tells_installed_from_stale_and_absent() {
         .iter()
         .map(|host| &host["status"])
         .collect();
-    assert_eq!(words, ["installed", "stale", "absent", "absent", "absent"]);
+    let mut expected = vec!["installed", "stale"];
+    expected.resize(installed_ids().len(), "absent");
+    assert_eq!(words, expected);
     assert_eq!(
         (&status["binary"], &status["off"]),
         (&json!("missing"), &json!(false))
@@ -72,9 +75,12 @@ fn try_shows_every_hosts_answer() {
     let denied = project
         .team("try shell danger")
         .exits(0)
-        .says("handlers no_danger")
-        .says(r#"{"decision":"deny","reason":"first edition"}"#);
-    for (host, ..) in HOSTS {
+        .says("handlers no_danger");
+    for (host, _) in TestHost::installed() {
+        assert!(
+            denied.stdout.contains(&host.denial("first edition")),
+            "{denied:?}"
+        );
         assert!(
             denied
                 .stdout
@@ -95,7 +101,7 @@ fn try_shows_every_hosts_answer() {
     let paths = binary(
         "team",
         &[
-            HEAD,
+            &HEAD,
             GUARD,
             r#"#[hook(PreToolUse, path = "sub/*")] fn fence(_: &PreToolUse) -> Reply<PreToolUse> { Reply::deny("fenced") }"#,
         ],
@@ -109,16 +115,14 @@ fn try_shows_every_hosts_answer() {
         .run(&paths, "try write a text")
         .exits(0)
         .never_says("deny");
-    std::fs::copy(
-        format!("{REPOSITORY}/fixtures/gemini/BeforeTool.shell.json"),
-        project.path("p.json"),
-    )
-    .unwrap();
-    project
-        .team("try payload p.json")
-        .exits(0)
-        .says("gemini   pass")
-        .says("handlers no_danger");
+    for (host, _) in TestHost::installed() {
+        project.write("p.json", Payload::of(host, "PreToolUse").text());
+        project
+            .team("try payload p.json")
+            .exits(0)
+            .says(&format!("{host:7}  pass"))
+            .says("handlers no_danger");
+    }
 }
 
 #[test]

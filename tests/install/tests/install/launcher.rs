@@ -1,8 +1,8 @@
 //! Each situation of a team's workflow, under both launchers.
 
-use crate::project::Ran;
 use crate::wired::Moment::{After, Before, Start};
 use crate::wired::{Shell, Wired, source};
+use agent_hooks_tests::Ran;
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, SystemTime};
 use std::{fs, process, thread};
@@ -38,9 +38,9 @@ under_both!(
     a_failed_first_build_blocks_nothing,
     required_denies_instead,
     a_lock_that_was_left_behind_expires,
-    a_first_build_that_fails_is_news_whatever_was_told_before,
+    a_failed_first_build_is_reported_even_after_another_notice,
     a_binary_that_cannot_start_counts_as_none,
-    the_way_out_runs_nothing,
+    the_off_switch_runs_nothing,
 );
 
 fn installed(shell: Shell) -> Wired {
@@ -177,21 +177,21 @@ fn a_lock_that_was_left_behind_expires(shell: Shell) {
         file.set_modified(SystemTime::now() - Duration::from_mins(minutes))
             .unwrap();
     };
-    // Its process id is another program's by now, and nothing is going to build.
+    // The lock's process id now belongs to another program, and nothing is going to build.
     leave(&process::id().to_string(), 60);
     let idle = clone.with("AGENT_HOOKS_NO_BUILD", "1");
     idle.call("codex", Before("ls"))
         .exits(0)
         .says("Hooks are off")
         .never_says("deny");
-    // Its builder never started.
+    // This lock is empty, because its builder never started.
     leave("", 3);
     clone.start();
     clone.wait_for_build();
     clone.assert_denies("danger", "first edition");
 }
 
-fn a_first_build_that_fails_is_news_whatever_was_told_before(shell: Shell) {
+fn a_failed_first_build_is_reported_even_after_another_notice(shell: Shell) {
     let clone = unbuilt(shell, &source("first"));
     fs::remove_file(clone.project.path("~/bin/cargo")).unwrap();
     assert!(clone.start().contains("rustup"));
@@ -202,7 +202,7 @@ fn a_first_build_that_fails_is_news_whatever_was_told_before(shell: Shell) {
     fs::remove_file(project.path("~/hold")).unwrap();
     clone.wait_for_build();
     if shell == Shell::Sh {
-        // This call has no way to show it.
+        // Cursor cannot show a message on this event, so the notice is kept for the next call.
         assert_eq!(clone.call("cursor", After).exits(0).stdout, "{}\n");
     }
     let shown = clone.call("codex", Before("ls")).exits(0).json();
@@ -226,7 +226,7 @@ fn a_binary_that_cannot_start_counts_as_none(shell: Shell) {
     }
 }
 
-fn the_way_out_runs_nothing(shell: Shell) {
+fn the_off_switch_runs_nothing(shell: Shell) {
     let wired = installed(shell).with("AGENT_HOOKS", "off");
     wired.project.write("~/builds", "");
     for moment in [Start, Before("danger"), After] {
@@ -251,7 +251,7 @@ fn target_folders_have_no_effect_and_a_worktree_has_its_own_binary() {
         "add",
         "-q",
         "--detach",
-        worktree.project.root.to_str().unwrap(),
+        worktree.project.root().to_str().unwrap(),
     ]);
     worktree.project.write(MAIN, source("second"));
     worktree.assert_denies("danger", "second edition");

@@ -5,6 +5,7 @@
 mod configs;
 mod crates;
 mod doctor;
+mod gemini;
 mod global;
 mod init;
 mod inspect;

@@ -1,10 +1,12 @@
 //! Nothing of the user's is lost.
 
 use crate::crates::{GUARD, HEAD, binary};
-use crate::project::{HOSTS, Project, entry};
+use crate::project::{Project, entry};
+use agent_hooks_tests::TestHost;
 use serde_json::json;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
 
 /// `EVENT` stands for the host's name for the event before a tool.
 const SHAPES: &[&str] = &[
@@ -31,8 +33,11 @@ const SHAPES: &[&str] = &[
 
 fn with_shape(shape: &str) -> Project {
     let project = Project::new();
-    for (_, file, [_, event, _]) in HOSTS {
-        project.write(file, shape.replace("EVENT", event));
+    for (host, install) in TestHost::installed() {
+        project.write(
+            install.config,
+            shape.replace("EVENT", host.event_name("PreToolUse")),
+        );
     }
     project
 }
@@ -67,7 +72,7 @@ fn installing_twice_changes_nothing_and_uninstalling_gives_every_byte_back() {
 fn two_crates_share_a_config_and_leave_in_any_order() {
     let (team, other) = (
         crate::crates::standard(),
-        binary("team-two", &[HEAD, GUARD]),
+        binary("team-two", &[&HEAD, GUARD]),
     );
     for project in SHAPES
         .iter()
@@ -164,7 +169,7 @@ fn modes_and_links_survive() {
     .unwrap();
     for (link, target) in [
         (".claude/settings.json", "~/dotfiles/claude.json"),
-        (".gemini/settings.json", "~/dotfiles/absent.json"),
+        (".cursor/hooks.json", "~/dotfiles/absent.json"),
     ] {
         fs::create_dir(project.path(link).parent().unwrap()).unwrap();
         symlink(project.path(target), project.path(link)).unwrap();
@@ -174,7 +179,7 @@ fn modes_and_links_survive() {
         project.team(line).exits(0);
         assert!(
             project.path(".claude/settings.json").is_symlink()
-                && project.path(".gemini/settings.json").is_symlink()
+                && project.path(".cursor/hooks.json").is_symlink()
         );
         assert_eq!(
             project
@@ -209,51 +214,60 @@ fn one_bad_file_stops_all_and_is_named_with_its_line() {
         (b"{\n\"a\": \"\xff\"}", "line 2: it is not UTF-8"),
     ];
     for (text, cause) in cases {
+        assert_each_config_stops_install("install", &[": line", cause], |project, config| {
+            project.write(config, text);
+        });
+    }
+}
+
+/// For each host, spoils its config in a new project, and checks that `line` fails and changes
+/// nothing. The error has the config's path, then `words[0]`, and somewhere the other words.
+#[track_caller]
+fn assert_each_config_stops_install(line: &str, words: &[&str], spoil: impl Fn(&Project, &str)) {
+    for (_, install) in TestHost::installed() {
         let project = Project::new();
-        project.write(".gemini/settings.json", text);
+        spoil(&project, install.config);
         let before = project.snapshot();
-        project
-            .team("install")
+        let ran = project
+            .team(line)
             .exits(1)
-            .says(".gemini/settings.json: line")
-            .says(cause);
+            .says(&format!("{}{}", install.config, words[0]));
+        words.iter().fold(ran, |ran, word| ran.says(word));
         assert_eq!(project.snapshot(), before);
     }
+}
+
+/// Makes a link, and the folders above it.
+fn link(path: &Path, target: impl AsRef<Path>) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    symlink(target, path).unwrap();
 }
 
 #[test]
 fn a_config_that_cannot_be_read_stops_all() {
-    let obstacles: [fn(&Project); 4] = [
-        |project| symlink(".gemini/inner", project.path(".gemini")).unwrap(),
-        |project| symlink(".gemini", project.path(".gemini")).unwrap(),
-        |project| project.write(".gemini", ""),
-        |project| project.write(".gemini/settings.json/inner", ""),
+    // Each gets the config's folder.
+    let obstacles: [fn(&Project, &Path); 3] = [
+        |_, folder| link(folder, Path::new(folder.file_name().unwrap()).join("inner")),
+        |_, folder| link(folder, folder.file_name().unwrap()),
+        |project, folder| project.write(folder.to_str().unwrap(), ""),
     ];
     for obstacle in obstacles {
-        let project = Project::new();
-        obstacle(&project);
-        let before = project.snapshot();
-        project
-            .team("install")
-            .exits(1)
-            .says(".gemini/settings.json: ");
-        assert_eq!(project.snapshot(), before);
+        assert_each_config_stops_install("install", &[": "], |project, config| {
+            obstacle(project, project.path(config).parent().unwrap());
+        });
     }
+    assert_each_config_stops_install("install", &[": "], |project, config| {
+        project.write(&format!("{config}/inner"), "");
+    });
 }
 
 #[test]
 fn a_write_that_fails_leaves_nothing_behind() {
-    let project = Project::new();
     // No folder can have so long a name, whoever runs the test.
     let target = format!("~/absent/{}/settings.json", "n".repeat(300));
-    fs::create_dir(project.path(".gemini")).unwrap();
-    symlink(project.path(&target), project.path(".gemini/settings.json")).unwrap();
-    let before = project.snapshot();
-    project
-        .team("install --no-build")
-        .exits(1)
-        .says(".gemini/settings.json: ");
-    assert_eq!(project.snapshot(), before);
+    assert_each_config_stops_install("install --no-build", &[": "], |project, config| {
+        link(&project.path(config), project.path(&target));
+    });
 }
 
 #[test]

@@ -1,135 +1,50 @@
 //! A scratch git repository and a scratch home.
 
 use crate::crates;
+use agent_hooks_tests::{Ran, Sandbox, walk};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::process::Command;
 
-/// Each host with its config, and its names for session start and for before and after a tool.
-pub(crate) const HOSTS: [(&str, &str, [&str; 3]); 5] = [
-    (
-        "claude",
-        ".claude/settings.json",
-        ["SessionStart", "PreToolUse", "PostToolUse"],
-    ),
-    (
-        "cursor",
-        ".cursor/hooks.json",
-        ["sessionStart", "preToolUse", "postToolUse"],
-    ),
-    (
-        "codex",
-        ".codex/hooks.json",
-        ["SessionStart", "PreToolUse", "PostToolUse"],
-    ),
-    (
-        "gemini",
-        ".gemini/settings.json",
-        ["SessionStart", "BeforeTool", "AfterTool"],
-    ),
-    (
-        "copilot",
-        ".github/hooks/agent-hooks.json",
-        ["SessionStart", "PreToolUse", "PostToolUse"],
-    ),
-];
-
+/// A sandbox whose project is a git repository. Its folders have names that need quoting.
 #[derive(Clone)]
 pub(crate) struct Project {
-    scratch: Arc<tempfile::TempDir>,
-    pub(crate) root: PathBuf,
-    pub(crate) home: PathBuf,
-    pub(crate) variables: Vec<(&'static str, String)>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Ran {
-    pub(crate) code: i32,
-    pub(crate) stdout: String,
-    pub(crate) stderr: String,
-}
-
-impl Ran {
-    pub(crate) fn of(command: &mut Command, stdin: &str) -> Self {
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(stdin.as_bytes())
-            .expect("the command reads all of its input");
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self {
-            code: output.status.code().unwrap(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
-    }
-
-    #[track_caller]
-    pub(crate) fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "{self:#?}");
-        self
-    }
-
-    #[track_caller]
-    pub(crate) fn says(self, text: &str) -> Self {
-        assert!(
-            self.stdout.contains(text) || self.stderr.contains(text),
-            "no {text:?} in {self:#?}"
-        );
-        self
-    }
-
-    #[track_caller]
-    pub(crate) fn never_says(self, text: &str) -> Self {
-        assert!(
-            !self.stdout.contains(text) && !self.stderr.contains(text),
-            "{text:?} in {self:#?}"
-        );
-        self
-    }
-
-    pub(crate) fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap()
-    }
+    sandbox: Sandbox,
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Project {
     pub(crate) fn new() -> Self {
-        let scratch = Arc::new(tempfile::tempdir().unwrap());
-        let top = scratch.path().canonicalize().unwrap();
         let project = Self {
-            root: top.join("it's my \"app\""),
-            home: top.join("a home"),
+            sandbox: Sandbox::with_names("it's my \"app\"", "a home"),
             variables: Vec::new(),
-            scratch,
         };
-        fs::create_dir_all(project.root.join("sub")).unwrap();
-        fs::create_dir_all(project.home.join("bin")).unwrap();
+        for folder in ["sub", "~/bin"] {
+            fs::create_dir(project.path(folder)).unwrap();
+        }
         project.git(&["init", "-q"]);
         project
     }
 
-    /// The same home, with another checkout.
-    pub(crate) fn beside(&self, name: &str) -> Self {
-        Self {
-            root: self.scratch.path().canonicalize().unwrap().join(name),
-            ..self.clone()
-        }
+    pub(crate) fn root(&self) -> &Path {
+        &self.sandbox.project
     }
 
+    pub(crate) fn home(&self) -> &Path {
+        &self.sandbox.home
+    }
+
+    /// The same home, with the folder `name` as the project. That folder is not created.
+    pub(crate) fn beside(&self, name: &str) -> Self {
+        let mut other = self.clone();
+        other.sandbox.project = self.sandbox.path(name);
+        other
+    }
+
+    /// The same project, with one more variable for its commands.
     pub(crate) fn with(&self, name: &'static str, value: impl Into<String>) -> Self {
         let mut project = self.clone();
         project.variables.push((name, value.into()));
@@ -148,12 +63,13 @@ impl Project {
     }
 
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let mut command = self.sandbox.command(program);
         command
-            .env_clear()
-            .env("HOME", &self.home)
-            .env("PATH", format!("{}/bin:/usr/bin:/bin", self.home.display()));
-        command.envs(self.variables.clone()).current_dir(&self.root);
+            .env(
+                "PATH",
+                format!("{}/bin:/usr/bin:/bin", self.home().display()),
+            )
+            .envs(self.variables.clone());
         command
     }
 
@@ -179,7 +95,7 @@ impl Project {
         folder.join("target/release").join(binary)
     }
 
-    /// `line` is split at its spaces.
+    /// Runs `binary` with the words of `line` as its arguments.
     pub(crate) fn run(&self, binary: &Path, line: &str) -> Ran {
         Ran::of(self.command(binary).args(line.split(' ')), "")
     }
@@ -192,13 +108,11 @@ impl Project {
     /// A path in the project, or with `~/` in the home.
     pub(crate) fn path(&self, path: &str) -> PathBuf {
         path.strip_prefix("~/")
-            .map_or_else(|| self.root.join(path), |rest| self.home.join(rest))
+            .map_or_else(|| self.root().join(path), |rest| self.home().join(rest))
     }
 
     pub(crate) fn write(&self, path: &str, text: impl AsRef<[u8]>) {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
+        self.sandbox.write(self.path(path), text);
     }
 
     #[track_caller]
@@ -219,22 +133,14 @@ impl Project {
 
     /// Every file and folder of the project and the home, apart from git's own.
     pub(crate) fn snapshot(&self) -> BTreeMap<PathBuf, String> {
-        let (mut found, mut folders) =
-            (BTreeMap::new(), vec![self.root.clone(), self.home.clone()]);
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder)
-                .unwrap()
-                .map(|child| child.unwrap().path())
-                .filter(|path| !path.ends_with(".git"))
-            {
-                folders.extend(path.is_dir().then(|| path.clone()));
-                found.insert(
-                    path.clone(),
-                    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned(),
-                );
-            }
-        }
-        found
+        let paths = [self.root(), self.home()].into_iter().flat_map(walk);
+        paths
+            .filter(|path| !path.iter().any(|part| part == ".git"))
+            .map(|path| {
+                let bytes = fs::read(&path).unwrap_or_default();
+                (path, String::from_utf8_lossy(&bytes).into_owned())
+            })
+            .collect()
     }
 }
 

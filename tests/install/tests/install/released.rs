@@ -4,8 +4,9 @@
 //! would ask for a new review.
 
 use crate::crates::{self, REPOSITORY};
-use crate::project::{Project, Ran};
+use crate::project::Project;
 use crate::wired::{Shell, Wired, assert_denial};
+use agent_hooks_tests::Ran;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,14 +54,14 @@ fn pinned() -> PathBuf {
 /// A machine with the user's own files, and over them what `install` wrote into that fixture.
 fn machine(install: Option<&str>) -> Project {
     let project = Project::new();
-    crates::copy_folder(fixture("original/project"), &project.root);
-    crates::copy_folder(fixture("original/home"), &project.home);
+    crates::copy_folder(fixture("original/project"), project.root());
+    crates::copy_folder(fixture("original/home"), project.home());
     match install {
         Some(name) if is_global(name) => {
-            crates::copy_folder(fixture(name), &project.home);
+            crates::copy_folder(fixture(name), project.home());
             project.write("~/.codex/config.toml", codex_settings(&project, name));
         }
-        Some(name) => crates::copy_folder(fixture(name), &project.root),
+        Some(name) => crates::copy_folder(fixture(name), project.root()),
         None => {}
     }
     project
@@ -69,7 +70,7 @@ fn machine(install: Option<&str>) -> Project {
 /// The `config.toml` of a global install, with `notify` pointing into this machine's home.
 fn codex_settings(project: &Project, install: &str) -> String {
     read_fixture(&format!("{install}/.codex/config.toml"))
-        .replace("/home/user", project.home.to_str().unwrap())
+        .replace("/home/user", project.home().to_str().unwrap())
 }
 
 fn is_global(install: &str) -> bool {
@@ -161,7 +162,7 @@ fn uninstall(project: &Project, program: &Path, install: &str) {
     // The crate and the tools are the test's own, and state and caches outlive an install.
     let kept = ["hooks", "~/bin", "~/builds", "~/.local", "~/.cache"];
     let files = |project: &Project| -> Vec<_> {
-        let top = project.root.parent().unwrap();
+        let top = project.root().parent().unwrap();
         let mut files = project.snapshot();
         files.retain(|path, _| !kept.iter().any(|name| path.starts_with(project.path(name))));
         files

@@ -11,7 +11,7 @@ const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
 fn a_project_that_was_moved_is_judged_by_its_own_sources() {
     let old = Wired::new(Shell::Sh, &source("first"), &[]);
     let project = old.project.beside("$HOME `x` é");
-    fs::rename(&old.project.root, &project.root).unwrap();
+    fs::rename(old.project.root(), project.root()).unwrap();
     let moved = Wired { project, ..old };
     let project = &moved.project;
     let binary = || {
@@ -100,7 +100,7 @@ fn a_crate_at_the_root_and_a_member_with_a_library_both_build_in_a_clone() {
                 "[workspace]\nresolver = \"3\"\nmembers = [\"crates/*\"]\n",
             );
             project.write(&format!("{folder}/src/lib.rs"), "");
-            crates::lock(&project.root);
+            crates::lock(project.root());
         }
         project
             .run(&project.build(folder, "team"), "install --no-build")
@@ -128,7 +128,7 @@ fn install_says_when_its_work_would_miss_the_project_or_a_clone() {
         .says("git ignores .claude/settings.json")
         .never_says("ignores .codex");
     let plain = project.beside("no repository");
-    fs::create_dir(&plain.root).unwrap();
+    fs::create_dir(plain.root()).unwrap();
     plain
         .team("install --no-build")
         .exits(0)

@@ -2,6 +2,7 @@
 
 use crate::crates::{GUARD, HEAD, binary};
 use crate::project::Project;
+use agent_hooks_tests::TestHost;
 
 #[test]
 fn each_host_gets_the_text_where_it_reads() {
@@ -13,19 +14,10 @@ fn each_host_gets_the_text_where_it_reads() {
         .says("absent")
         .never_says("installed");
     project.team("rule add git").exits(0);
-    for (file, start) in [
-        (".claude/rules/git.md", "<!--"),
-        (".cursor/rules/git.mdc", "---\nalwaysApply: true\n---\n"),
-        ("AGENTS.md", "<!--"),
-        ("GEMINI.md", "<!--"),
-        (
-            ".github/instructions/git.instructions.md",
-            "---\napplyTo: \"**\"\n---\n",
-        ),
-    ] {
-        let text = project.read(file);
+    for (_, install) in TestHost::installed() {
+        let text = project.read(install.rule_file);
         assert!(
-            text.starts_with(start)
+            text.starts_with(install.rule_start)
                 && text.contains("\nNever force a push.\n")
                 && !text.contains("brief"),
             "{text}"
@@ -55,7 +47,13 @@ fn a_shared_file_gets_its_bytes_back_in_any_order() {
         ] {
             let project = Project::new();
             project.write("AGENTS.md", text);
-            std::os::unix::fs::symlink("AGENTS.md", project.path("GEMINI.md")).unwrap();
+            // The other hosts that keep rules in a file at the root share this one through a link.
+            for (_, install) in TestHost::installed() {
+                if install.rule_file != "AGENTS.md" && !install.rule_file.contains('/') {
+                    std::os::unix::fs::symlink("AGENTS.md", project.path(install.rule_file))
+                        .unwrap();
+                }
+            }
             let original = project.snapshot();
             project.team("rule add").exits(0);
             assert!(project.read("AGENTS.md").starts_with(text));

@@ -1,14 +1,16 @@
 //! A project with its hook crate inside, and the hosts' calls to it.
 
 use crate::crates::{self, GUARD, HEAD, OBSERVER};
-use crate::project::{HOSTS, Project, Ran, entry};
+use crate::project::{Project, entry};
+use agent_hooks_tests::{Payload, Ran, TestHost};
 use serde_json::{Value, json};
+use std::env;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Shell {
     Sh,
-    /// From `AGENT_HOOKS_PWSH`.
+    /// The program that `AGENT_HOOKS_PWSH` names.
     PowerShell,
 }
 
@@ -26,17 +28,17 @@ pub(crate) struct Wired {
 }
 
 pub(crate) fn source(edition: &str) -> String {
-    [HEAD, &GUARD.replace("first", edition), OBSERVER].concat()
+    [&**HEAD, &GUARD.replace("first", edition), OBSERVER].concat()
 }
 
 impl Wired {
-    /// Committed after `install`, which got `flags`.
+    /// Writes the crate into a new project, runs `install` with `flags`, and commits everything.
     pub(crate) fn new(shell: Shell, source: &str, flags: &[&str]) -> Self {
         let project = Project::new().with_cargo();
         crates::write(&project.path("our hooks"), "team", source);
         project.write("sub/file", "");
         let wired = Self { project, shell };
-        // Not through `cargo run`, which would tell the program of the real cargo.
+        // `cargo run` would set `CARGO`, and `install` would then bypass the script on the `PATH`.
         let program = wired.project.build("our hooks", "team");
         wired
             .project
@@ -55,7 +57,7 @@ impl Wired {
             "core.autocrlf=true",
             "-q",
             ".",
-            clone.root.to_str().unwrap(),
+            clone.root().to_str().unwrap(),
         ]);
         self.project.write("~/builds", "");
         Self {
@@ -77,87 +79,74 @@ impl Wired {
     }
 
     /// The hosts that have a command for this shell.
-    pub(crate) fn hosts(&self) -> &'static [&'static str] {
-        match self.shell {
-            Shell::Sh => &["codex", "claude", "cursor", "gemini", "copilot"],
-            Shell::PowerShell => &["codex", "copilot"],
-        }
+    fn hosts(&self) -> Vec<&'static TestHost> {
+        TestHost::matching(|host| {
+            host.install
+                .as_ref()
+                .is_some_and(|install| self.shell == Shell::Sh || install.powershell_key.is_some())
+        })
     }
 
     /// Runs the installed command as `host` does, after the agent has changed directory.
-    pub(crate) fn call(&self, host: &str, moment: Moment) -> Ran {
-        let (_, file, [start, before, after]) =
-            HOSTS.into_iter().find(|(id, ..)| *id == host).unwrap();
+    pub(crate) fn call(&self, host: impl AsRef<str>, moment: Moment) -> Ran {
+        let host = TestHost::get(host);
         let (event, line) = match moment {
-            Moment::Start => (start, ""),
-            Moment::Before(line) => (before, line),
-            Moment::After => (after, ""),
+            Moment::Start => ("SessionStart", ""),
+            Moment::Before(line) => ("PreToolUse", line),
+            Moment::After => ("PostToolUse", ""),
         };
-        self.call_entry(host, &self.project.json(file), event, line)
+        let config = self.project.json(host.install.as_ref().unwrap().config);
+        self.call_entry(host.id, &config, host.event_name(event), line)
     }
 
     /// Runs the entry that `config` has for `event`, with `line` as the agent's shell command.
     pub(crate) fn call_entry(&self, host: &str, config: &Value, event: &str, line: &str) -> Ran {
-        let keys = if self.shell == Shell::Sh {
-            ["command", "bash"]
-        } else {
-            ["commandWindows", "powershell"]
-        };
-        let script = keys
-            .iter()
-            .find_map(|key| entry(config, event)[key].as_str())
-            .unwrap();
-        let mut command = match (self.shell, host) {
-            (Shell::PowerShell, _) => self.project.command(
-                std::env::var_os("AGENT_HOOKS_PWSH").expect("AGENT_HOOKS_PWSH names `pwsh`"),
+        let install = TestHost::get(host).install.as_ref().unwrap();
+        let (shell, key) = match self.shell {
+            Shell::Sh => (install.shell.into(), install.command_key),
+            Shell::PowerShell => (
+                env::var_os("AGENT_HOOKS_PWSH").expect("AGENT_HOOKS_PWSH names `pwsh`"),
+                install.powershell_key.unwrap(),
             ),
-            (Shell::Sh, "claude") => self.project.command("sh"),
-            (Shell::Sh, _) => self.project.command("bash"),
         };
+        let mut command = self.project.command(shell);
         command
-            .args(["-c", script])
-            .env("POWERSHELL_TELEMETRY_OPTOUT", "1");
-        if host != "codex" {
-            command.env(
-                format!("{}_PROJECT_DIR", host.to_uppercase()),
-                &self.project.root,
+            .args(["-c", entry(config, event)[key].as_str().unwrap()])
+            .env("POWERSHELL_TELEMETRY_OPTOUT", "1")
+            .envs(
+                install
+                    .root_variable
+                    .map(|name| (name, self.project.root())),
             );
-        }
-        if matches!(host, "claude" | "codex") {
+        if install.starts_in_agents_folder {
             command.current_dir(self.project.path("sub"));
         }
-        let tool = match host {
-            "cursor" => "Shell",
-            "gemini" => "run_shell_command",
-            _ => "Bash",
-        };
-        // More than a pipe holds, so that a command which does not read it fails the write.
-        let padding = "é".repeat(100_000);
-        let payload = json!({"hook_event_name": event, "cwd": self.project.root, "tool_name": tool, "tool_input": {"command": line}, "prompt": "Go", "padding": padding});
+        let payload = json!({
+            "hook_event_name": event,
+            "cwd": self.project.root(),
+            "tool_name": Payload::shell(host, line).0["tool_name"],
+            "tool_input": { "command": line },
+            "prompt": "Go",
+            // More than a pipe holds, so that a command which does not read it fails the write.
+            "padding": "é".repeat(100_000),
+        });
         Ran::of(&mut command, &payload.to_string())
     }
 
+    /// Checks that every host is sent a denial of `line`, for a reason that contains `reason`.
     #[track_caller]
     pub(crate) fn assert_denies(&self, line: &'static str, reason: &str) {
-        for &host in self.hosts() {
-            assert_denial(self.call(host, Moment::Before(line)), host, reason);
+        for host in self.hosts() {
+            assert_denial(self.call(host, Moment::Before(line)), host.id, reason);
         }
     }
 
-    /// Every host gets its own form of "no opinion", and `note` on stderr.
+    /// Checks that every host gets its own form of "no opinion", and `note` on stderr.
     #[track_caller]
     pub(crate) fn assert_passes(&self, moment: Moment, note: &str) {
-        for &host in self.hosts() {
-            let ran = self.call(host, moment).exits(0).says(note);
-            assert_eq!(
-                ran.stdout,
-                if matches!(host, "cursor" | "gemini") {
-                    "{}\n"
-                } else {
-                    ""
-                },
-                "{host}"
-            );
+        for host in self.hosts() {
+            let ran = self.call(host, moment).says(note);
+            ran.passes(host);
             assert_eq!(ran.stderr.is_empty(), note.is_empty(), "{ran:?}");
         }
     }
@@ -172,8 +161,8 @@ impl Wired {
         }
     }
 
-    /// Like [`Self::start`], however slow the machine: if the build outlasts the launcher's wait,
-    /// the session after it counts.
+    /// Like [`Self::start`], but also waits for the build. If a slow machine makes the build outlast
+    /// the launcher's wait, this gives what the next session shows.
     pub(crate) fn start_and_build(&self) -> String {
         let shown = self.start();
         if !self.project.path(".agent-hooks/team/local/lock").exists() {
@@ -192,29 +181,12 @@ impl Wired {
     }
 }
 
+/// Checks that `ran` denied a tool call, for a reason that contains `reason`.
 #[track_caller]
 pub(crate) fn assert_denial(ran: Ran, host: &str, reason: &str) {
-    let ran = ran.exits(if host == "claude" { 2 } else { 0 });
-    let (decision, why) = match host {
-        "claude" | "codex" => (
-            "/hookSpecificOutput/permissionDecision",
-            "/hookSpecificOutput/permissionDecisionReason",
-        ),
-        "cursor" => ("/permission", "/user_message"),
-        "gemini" => ("/decision", "/reason"),
-        _ => ("/permissionDecision", "/permissionDecisionReason"),
-    };
-    assert_eq!(
-        ran.json().pointer(decision),
-        Some(&json!("deny")),
-        "{ran:?}"
-    );
-    assert!(
-        ran.json()
-            .pointer(why)
-            .and_then(Value::as_str)
-            .unwrap()
-            .contains(reason),
-        "{ran:?}"
-    );
+    let host = TestHost::get(host);
+    let ran = ran.exits(host.replies.denial_code);
+    let given = ran.reason();
+    assert!(given.contains(reason), "{ran:?}");
+    assert_eq!(ran.json(), host.denial(&given).parse::<Value>().unwrap());
 }

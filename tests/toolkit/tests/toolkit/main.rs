@@ -11,4 +11,4 @@ mod transcript;
 #[cfg(unix)]
 mod trees;
 
-agent_hooks::hooks_library!(hosts = [claude, cursor, codex, gemini, copilot]);
+agent_hooks_tests::for_all_hosts!(hooks_library);

@@ -1,15 +1,14 @@
-use crate::support::{Bench, json_lines, send};
-use serde_json::{Value, json};
+use crate::support::{Bench, json_lines};
+use serde_json::json;
 
-fn shell_call(command: &str) -> Value {
-    json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": command } })
+fn shell_call(command: &str) -> String {
+    json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": { "command": command } }).to_string()
 }
 
 #[test]
 fn an_agent_that_a_hook_started_meets_the_guards_but_not_the_observers() {
     let bench = Bench::new();
-    let outer = send(bench.hook().spawn().unwrap(), &shell_call("outer")).wait_with_output();
-    assert_eq!(outer.unwrap().status.code(), Some(2));
+    bench.hook().run(shell_call("outer")).exits(2);
 
     let reply = bench.order(&format!("agent {}", shell_call("inner")));
     assert!(
@@ -33,13 +32,10 @@ fn the_handler_that_started_an_agent_does_not_run_inside_it() {
 #[test]
 fn an_agent_that_another_crate_started_is_observed() {
     let bench = Bench::new();
-    let hook = bench
+    bench
         .hook()
         .env("AGENT_HOOKS_RUNNING", "toolkit other")
-        .spawn();
-    send(hook.unwrap(), &shell_call("ls"))
-        .wait_with_output()
-        .unwrap();
+        .run(shell_call("ls"));
     assert_eq!(
         json_lines(&bench.state().join("data/toolkit-tests/observed.jsonl")).len(),
         1

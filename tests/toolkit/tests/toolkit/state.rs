@@ -1,4 +1,5 @@
-use crate::support::{Bench, walk};
+use crate::support::Bench;
+use agent_hooks_tests::walk;
 use std::fs;
 use std::path::PathBuf;
 
@@ -123,16 +124,13 @@ fn a_new_session_sweeps_only_old_sessions() {
 #[cfg(unix)]
 #[test]
 fn by_default_it_is_in_the_home_and_closed_to_others() {
-    use crate::support::{result, send};
+    use crate::support::result;
     use std::os::unix::fs::PermissionsExt;
     let bench = Bench::new();
     for order in ["add x", "log x"] {
-        let mut hook = bench.hook();
-        hook.env_remove("AGENT_HOOKS_STATE_DIR")
-            .env_remove("XDG_STATE_HOME");
-        result(send(hook.spawn().unwrap(), &bench.prompt(order)));
+        result(bench.plain_hook().run(bench.prompt(order)));
     }
-    let root = bench.top().join(".local/state/agent-hooks");
+    let root = bench.top().join("home/.local/state/agent-hooks");
     assert!(saved(&bench)[0].starts_with(&root) && root.join("data/toolkit-tests").is_dir());
     for path in walk(&root).into_iter().chain([root]) {
         let metadata = path.metadata().unwrap();

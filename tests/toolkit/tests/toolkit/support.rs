@@ -1,12 +1,12 @@
+//! Ways to get an event as a handler does, and to give the hook binary an order.
+
 use agent_hooks::Options;
 use agent_hooks::prelude::*;
+use agent_hooks_tests::{Hook, Ran, Sandbox};
 use serde_json::Value;
 use std::cell::RefCell;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use tempfile::TempDir;
 
 thread_local! {
     static CAUGHT: RefCell<Option<Stop>> = const { RefCell::new(None) };
@@ -17,32 +17,28 @@ fn catch(stop: &Stop) {
     CAUGHT.set(Some(stop.clone()));
 }
 
-/// A throwaway project and state folder.
-pub(crate) struct Bench(TempDir);
+/// A sandbox with a state folder. The paths that it takes start at the project.
+pub(crate) struct Bench(Sandbox);
 
 impl Bench {
     pub(crate) fn new() -> Self {
-        let bench = Self(TempDir::new().unwrap());
-        fs::create_dir(bench.project()).unwrap();
-        bench
+        Self(Sandbox::default())
     }
 
     pub(crate) fn top(&self) -> &Path {
-        self.0.path()
+        self.0.top()
     }
 
     pub(crate) fn project(&self) -> PathBuf {
-        self.top().join("project")
+        self.0.project.clone()
     }
 
     pub(crate) fn state(&self) -> PathBuf {
-        self.top().join("state")
+        self.0.path("state")
     }
 
     pub(crate) fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
-        let file = self.project().join(path);
-        fs::create_dir_all(file.parent().unwrap()).unwrap();
-        fs::write(file, content).unwrap();
+        self.0.write(self.project().join(path), content);
     }
 
     /// An event as a handler gets it.
@@ -67,75 +63,43 @@ impl Bench {
         CAUGHT.take().unwrap_or_else(|| panic!("{output:?}"))
     }
 
-    /// The hook binary, waiting for its payload.
-    pub(crate) fn hook(&self) -> Command {
-        let mut hook = Command::new(env!("CARGO_BIN_EXE_toolkit-tests"));
-        hook.args(["--host", "claude"])
-            .current_dir(self.project())
-            .envs([("HOME", self.top()), ("USERPROFILE", self.top())])
-            .env("AGENT_HOOKS_STATE_DIR", self.state())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        for name in [
-            "AGENT_HOOKS",
-            "AGENT_HOOKS_RUNNING",
-            "AGENT_HOOKS_RECORD",
-            "CLAUDE_PROJECT_DIR",
-        ] {
-            hook.env_remove(name);
-        }
-        hook
+    /// The hook binary, with the default state folder.
+    pub(crate) fn plain_hook(&self) -> Hook {
+        self.0
+            .hook(env!("CARGO_BIN_EXE_toolkit-tests"))
+            .args(["--host", "claude"])
     }
 
-    pub(crate) fn prompt(&self, text: &str) -> Value {
-        json!({ "hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": self.project(), "prompt": text })
+    /// The hook binary, with [`Self::state`] as its state folder.
+    pub(crate) fn hook(&self) -> Hook {
+        self.plain_hook().env("AGENT_HOOKS_STATE_DIR", self.state())
     }
 
-    /// What the hook binary makes of `order`.
+    /// The payload that gives the hook binary an order.
+    pub(crate) fn prompt(&self, text: &str) -> String {
+        json!({ "hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": self.project(), "prompt": text }).to_string()
+    }
+
+    /// Gives the hook binary an order, and returns its result.
     pub(crate) fn order(&self, order: &str) -> Value {
-        result(send(self.hook().spawn().unwrap(), &self.prompt(order)))
+        result(self.hook().run(self.prompt(order)))
     }
 
     /// Starts 32 hook processes, and only then gives each its order.
     pub(crate) fn race(&self, order: impl Fn(usize) -> String) -> Vec<Value> {
-        let waiting: Vec<_> = (0..32).map(|_| self.hook().spawn().unwrap()).collect();
-        let start = |(number, hook)| send(hook, &self.prompt(&order(number)));
-        let running: Vec<_> = waiting.into_iter().enumerate().map(start).collect();
-        running.into_iter().map(result).collect()
+        let mut hooks: Vec<_> = (0..32).map(|_| self.hook().start()).collect();
+        for (number, hook) in hooks.iter_mut().enumerate() {
+            hook.send(self.prompt(&order(number)).as_bytes());
+        }
+        hooks.into_iter().map(|hook| result(hook.wait())).collect()
     }
 }
 
-pub(crate) fn send(mut hook: Child, payload: &Value) -> Child {
-    hook.stdin
-        .take()
-        .unwrap()
-        .write_all(payload.to_string().as_bytes())
-        .unwrap();
-    hook
-}
-
-pub(crate) fn result(hook: Child) -> Value {
-    let output = hook.wait_with_output().unwrap();
-    assert!(output.status.success(), "{output:?}");
-    let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
-    serde_json::from_str(
-        reply["hookSpecificOutput"]["additionalContext"]
-            .as_str()
-            .unwrap(),
-    )
-    .unwrap()
-}
-
-/// Everything under `folder`, at any depth.
-pub(crate) fn walk(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| walk(&path).into_iter().chain([path]))
-        .collect()
+/// The result of an order, which the hook binary sends as context.
+pub(crate) fn result(ran: Ran) -> Value {
+    let reply = ran.exits(0).json();
+    let context = reply["hookSpecificOutput"]["additionalContext"].as_str();
+    context.unwrap().parse().unwrap()
 }
 
 pub(crate) fn json_lines(file: &Path) -> Vec<Value> {

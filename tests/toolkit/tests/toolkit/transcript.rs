@@ -132,7 +132,8 @@ fn copilots_transcript_is_awaited_but_not_for_ever() {
         json!({ "type": "assistant.message", "timestamp": time, "data": { "content": text } })
             .to_string()
     };
-    // One time in both dialects. It is in the future, so it counts as recent on any machine.
+    // The same time, as each of Copilot's dialects writes it. It is in the future, so it counts as
+    // recent on any machine.
     for sent in [
         json!("2200-01-01T00:00:00.000Z"),
         json!(7_258_118_400_000_u64),

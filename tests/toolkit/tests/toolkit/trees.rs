@@ -1,13 +1,16 @@
-//! Which processes live on. Each reports through a named pipe, which ends when the last has gone.
+//! Which processes are killed and which live on.
+//!
+//! They all write to one named pipe, so reading it ends only when the last of them has exited.
 
-use crate::support::{Bench, send};
+use crate::support::Bench;
 use agent_hooks::toolkit::ProcessErrorKind;
 use std::fs::File;
 use std::io::{self, Write};
 use std::process::Command;
 use std::time::Duration;
 
-/// A child, an orphan, and on Linux one with a group and one with a session of its own.
+/// Starts a child and an orphan. On Linux it also starts one process in a group of its own, and
+/// one in a session of its own.
 const FAMILY: &str = r#"
     exec 3>report
     linger='sleep 60; echo survived >&3'
@@ -21,7 +24,7 @@ const FAMILY: &str = r#"
     echo started >&3
 "#;
 
-/// Open for writing too, so that opening the other end never waits.
+/// Makes a named pipe, and opens it for both reading and writing, so that no later open blocks.
 fn pipe(bench: &Bench, name: &str) -> File {
     let path = bench.project().join(name);
     assert!(
@@ -78,13 +81,8 @@ fn a_hook_that_dies_takes_its_trees_along() {
         let bench = Bench::new();
         let order = bench.prompt(&format!("run {FAMILY} kill -{signal} $PPID; wait"));
         let report = report(&bench, || {
-            let output = send(bench.hook().spawn().unwrap(), &order)
-                .wait_with_output()
-                .unwrap();
-            assert!(
-                String::from_utf8_lossy(&output.stderr).contains(cause),
-                "{output:?}"
-            );
+            let ran = bench.hook().run(order);
+            assert!(ran.stderr.contains(cause), "{ran:?}");
         });
         assert_eq!(report, "started\n", "{signal}");
     }

@@ -1,3 +1,3 @@
-//! A crate that could name the library, and does not.
+//! A binary that depends on the library, and does not list it in `include`.
 
 agent_hooks::hooks_main!();

@@ -1,0 +1,7 @@
+//! Tests of one host's own payloads, tools and events.
+
+mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
