@@ -18,7 +18,16 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      # The oldest supported compiler, whose wording the compile-fail cases hold.
-      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy
+      # This is the oldest supported compiler. The compile-fail tests expect its wording.
+      - run: rustup toolchain install 1.95.0 --profile minimal
       - run: rustup default 1.95.0
       - run: cargo test --workspace
+
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
+      - run: rustup default 1.95.0
+      - run: .ci/lint

@@ -9,7 +9,7 @@ const WEIGHINGS: usize = 9;
 /// A script runs in one round of this many.
 const SCRIPT_STRIDE: usize = 10;
 
-/// Medians.
+/// The median costs of one program.
 pub struct Cost {
     pub milliseconds: f64,
     pub cpu_milliseconds: f64,
@@ -26,7 +26,7 @@ pub fn measure(cases: &[(&Program, &Payload)], rounds: usize) -> Result<Vec<Cost
         let mut order: Vec<_> = (0..cases.len())
             .filter(|&index| cases[index].0.kind != Kind::Script || round % SCRIPT_STRIDE == 0)
             .collect();
-        // A process pays for the caches that the one before it emptied.
+        // The order changes, since a process is slowed by the caches that the one before it emptied.
         fastrand::Rng::with_seed(round as u64).shuffle(&mut order);
         for index in order {
             let (program, payload) = cases[index];

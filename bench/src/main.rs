@@ -58,7 +58,7 @@ fn run(names: &[String]) -> Result<()> {
     // SAFETY: there is no other thread.
     unsafe {
         env::set_var("CLAUDE_PROJECT_DIR", &project);
-        // `cargo run` sets it, and the loader's search would pad the floor.
+        // `cargo run` sets it, and the loader's longer search would slow the baseline.
         env::remove_var("LD_LIBRARY_PATH");
     }
     PARTS
@@ -116,7 +116,7 @@ fn installed(project: &Path) -> Result<()> {
             command.ok_or("no command was installed")?,
         ),
     ];
-    // A launcher that finds no binary passes everything, and fast.
+    // A launcher that finds no binary passes every call at once, which would look like speed.
     programs[1].time(&Payload::shell(project, HARMFUL)?)?;
     compare(
         "Installed command",

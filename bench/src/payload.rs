@@ -54,7 +54,7 @@ fn fixture(name: &str, project: &Path) -> Result<Value> {
     Ok(payload)
 }
 
-/// Real code has quotes, backslashes and newlines to escape, which is what makes scanning dear.
+/// Real code has quotes, backslashes and newlines to escape, which is what makes scanning slow.
 fn source_code(path: &Path) -> Result<String> {
     if path.is_file() {
         return Ok(fs::read_to_string(path)?);

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Instant;
 use std::{env, mem};
 
-/// The first argument with which this program only weighs another. See [`weighed`].
+/// With this first argument, the benchmark only measures another program's memory. See [`weighed`].
 pub const WEIGH: &str = "--weigh";
 
 #[derive(Debug)]
@@ -43,8 +43,8 @@ pub fn run(command: &mut Command, payload: &[u8]) -> Result<Finished> {
 
 /// Like [`run`], and gives the peak of resident memory in MiB.
 ///
-/// A process inherits its parent's peak, and ours holds the payloads. So a fresh copy of this
-/// program stands between.
+/// A process inherits its parent's peak, and ours includes the payloads. So a fresh copy of this
+/// program starts the one to be measured.
 pub fn weighed(command: &Command, payload: &[u8]) -> Result<(Finished, f64)> {
     let mut scale = Command::new(env::current_exe()?);
     scale
@@ -59,7 +59,7 @@ pub fn weighed(command: &Command, payload: &[u8]) -> Result<(Finished, f64)> {
     Ok((finished, mebibytes))
 }
 
-/// The other side of [`weighed`].
+/// What the fresh copy that [`weighed`] starts does.
 pub fn weigh(program: &str, args: &[String]) -> Result<()> {
     let mut command = Command::new(program);
     // SAFETY: the closure does nothing. Having one forces `fork`, whose child, unlike that of

@@ -30,7 +30,7 @@ fn refuse(call: &PreToolUse) -> Reply<PreToolUse> {
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    // Derived from the length, so that a fixture is a seed as it stands.
+    // Derived from the length, so that a fixture can be a seed without any change.
     let pieces = [1 + input.len() % 3, 1 + input.len() % 131];
     let is_object = fuzzing::check_json(input, &pieces);
 

@@ -1,4 +1,4 @@
-//! Any text as a shell line: reading it ends, and cannot hide a command that is plain to see.
+//! Any text as a shell line: parsing always finishes, and never misses the first line's command.
 
 #![no_main]
 
