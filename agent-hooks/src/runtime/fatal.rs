@@ -20,7 +20,7 @@ const MOST_RELAYED: usize = 32 << 10;
 pub(super) static STREAMS: OnceLock<Streams> = OnceLock::new();
 pub(super) static PREPARED: Latest<Prepared> = Latest::new();
 pub(super) static WATCHED: Latest<Watched> = Latest::new();
-/// The current handler's panic, in words.
+/// The message and place of the current handler's panic.
 pub(super) static PANIC: Latest<String> = Latest::new();
 
 /// An answer that is ready to send.
@@ -35,9 +35,9 @@ impl Prepared {
         Self { output, gap: None }
     }
 
-    /// `answer` takes the cause.
+    /// `answer` builds the output from the cause of a failure, which is not known yet.
     pub(super) fn with_gap(answer: &dyn Fn(&str) -> Output) -> Self {
-        // Random, so that no text from a handler or a payload holds it.
+        // The placeholder is random, so that no text from a handler or a payload contains it.
         let gap = format!("<{:x}>", RandomState::new().hash_one(()));
         Self {
             output: answer(&gap),
@@ -51,9 +51,21 @@ pub(super) struct Watched {
     pub(super) limit: Duration,
 }
 
+static IS_ANSWERING: AtomicBool = AtomicBool::new(false);
+
+/// Answers for something that is about to end the process.
+///
+/// Once the answer is being sent, a deadline no longer matters and a write that is too large merely
+/// fails, so neither interrupts it.
+pub(super) fn on_interruption(fatal: Fatal) {
+    let is_harmless = matches!(fatal, Fatal::Deadline | Fatal::FileSize);
+    if !(is_harmless && IS_ANSWERING.load(Ordering::SeqCst)) {
+        on_fatal(fatal);
+    }
+}
+
 /// Sends the prepared answer, with `fatal` in its gap if it has one.
 pub(super) fn on_fatal(fatal: Fatal) -> ! {
-    static IS_ANSWERING: AtomicBool = AtomicBool::new(false);
     if IS_ANSWERING.swap(true, Ordering::SeqCst) {
         // Another thread is answering, and will end the process.
         std::thread::sleep(Duration::from_secs(5));
@@ -62,7 +74,7 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
     let (Some(streams), Some(Prepared { output, gap })) = (STREAMS.get(), PREPARED.get()) else {
         platform::exit_now(1);
     };
-    // A stream that fails is closed, and there is nobody left to tell.
+    // A write fails only if the host has closed the stream, so errors cannot be reported.
     let _ = fill(&streams.stdout, &output.stdout, gap.as_deref(), fatal, true);
     let _ = fill(
         &streams.stderr,
@@ -73,6 +85,7 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
     );
     if let Some(captured) = &streams.captured {
         let _ = relay(captured, &streams.stderr);
+        platform::cap_growth(captured);
     }
     platform::kill_trees();
     platform::exit_now(output.code)
@@ -104,6 +117,7 @@ fn describe(out: &mut OneLine<'_>, fatal: Fatal) -> fmt::Result {
         Fatal::Exit => out.write_str("called `process::exit`"),
         Fatal::Abort => out.write_str(PANIC.get().map_or("aborted the process", String::as_str)),
         Fatal::Memory => out.write_str("crashed with a stack overflow or a bad memory access"),
+        Fatal::FileSize => out.write_str("printed or wrote more than `ulimit -f` allows"),
         Fatal::Signal => out.write_str("was ended by a signal"),
     }
 }

@@ -13,7 +13,7 @@ const FIRST_READ: usize = 2 << 10;
 /// Small enough that the scanner finds the bytes still in the cache.
 const LARGEST_READ: usize = 128 << 10;
 
-/// Returns as soon as one whole object is in. The error is the cause, for people.
+/// Returns as soon as one whole object is in. The error is a message for the user.
 pub(super) fn read(mut stream: impl Read, max_bytes: usize) -> Result<Document, String> {
     let (mut scanner, mut bytes, mut filled) = (JsonScanner::default(), Vec::new(), 0_usize);
     loop {
@@ -56,7 +56,7 @@ fn read_some(stream: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
     }
 }
 
-/// A host may hand over streams that do not block.
+/// Whether to repeat a read or a write. It pauses first if the host's stream is non-blocking.
 pub(super) fn should_retry(error: &io::Error) -> bool {
     if error.kind() == io::ErrorKind::WouldBlock {
         thread::sleep(Duration::from_micros(200));

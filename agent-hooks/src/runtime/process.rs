@@ -10,6 +10,7 @@ use crate::handler::Hooks;
 use crate::host::Profile;
 use crate::support::json::Document;
 use crate::support::platform::{self, Fatal, Streams};
+use crate::toolkit::State;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -34,6 +35,10 @@ pub(crate) enum NotStarted {
 impl<'a> HookCall<'a> {
     /// Takes over the process's streams and signals, and reads the payload.
     pub(crate) fn receive(hooks: &'a Hooks, words: &[OsString]) -> Result<Self, NotStarted> {
+        if State::run_deferred_expiry() {
+            platform::exit_now(0);
+        }
+        State::defer_expiry();
         let args = Args::parse(words.to_vec());
         if args.payload.is_none() && platform::stdin_is_terminal() {
             return Err(NotStarted::AtTerminal);
@@ -48,7 +53,7 @@ impl<'a> HookCall<'a> {
             NotStarted::Failed(ExitCode::from(2))
         })?;
         let streams = STREAMS.get_or_init(|| streams);
-        platform::on_fatal(fatal::on_fatal);
+        platform::on_fatal(fatal::on_interruption);
         panic::set_hook(Box::new(on_panic));
         let on_unwind = AnswerOnUnwind;
         let request = Request {
@@ -79,9 +84,10 @@ impl<'a> HookCall<'a> {
         let _on_unwind = self.on_unwind;
         PREPARED.set(Some(Prepared::whole(self.pipeline.finish())));
         // A handler's thread may hold stdout's lock for good, so the flush has a deadline.
-        platform::set_deadline(Some(Duration::from_millis(200)));
+        platform::set_deadline(Duration::from_millis(200));
         let _ = io::stdout().flush();
-        platform::set_deadline(None);
+        // If this fails, the next new session tries again.
+        let _ = State::start_deferred_expiry();
         fatal::on_fatal(Fatal::Exit)
     }
 }
@@ -141,7 +147,7 @@ impl Supervisor for OwnProcess {
         WATCHED.set(Some(Watched { handler, limit }));
         let wanted = Instant::now() + limit;
         if !self.due.is_some_and(|due| is_near_enough(due, wanted)) {
-            platform::set_deadline(Some(limit));
+            platform::set_deadline(limit);
             self.due = Some(wanted);
         }
     }

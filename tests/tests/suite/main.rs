@@ -15,6 +15,8 @@ mod native;
 mod paths;
 mod replies;
 mod retries;
+#[cfg(unix)]
+mod signals;
 mod streams;
 mod texts;
 

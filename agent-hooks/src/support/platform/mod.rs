@@ -20,8 +20,8 @@ mod tree;
 mod tree;
 
 pub(crate) use os::{
-    anonymous_file, create_private_dir, divert_streams, exit_now, on_fatal, read_at, set_deadline,
-    stdin_is_terminal,
+    anonymous_file, cap_growth, create_private_dir, divert_streams, exit_now, on_fatal, read_at,
+    set_deadline, stdin_is_terminal,
 };
 pub(crate) use tree::{Tree, kill_trees, readable, spawn_detached};
 
@@ -38,7 +38,10 @@ pub(crate) enum Fatal {
     Abort,
     /// A stack overflow, or another bad memory access.
     Memory,
-    /// An illegal instruction, or a signal that asks the process to end.
+    /// A write past the limit on the size of a file.
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows has no such limit"))]
+    FileSize,
+    /// Any other signal that ends a process by default, or any other exception on Windows.
     Signal,
 }
 
@@ -48,7 +51,7 @@ pub(crate) struct Streams {
     pub(crate) stdin: File,
     pub(crate) stdout: File,
     pub(crate) stderr: File,
-    /// What has been written to the standard streams since. `None` if it is thrown away.
+    /// Collects what handlers and their children print. `None` if that is thrown away.
     pub(crate) captured: Option<File>,
 }
 

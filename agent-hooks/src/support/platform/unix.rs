@@ -42,13 +42,14 @@ pub(crate) fn divert_streams() -> io::Result<Streams> {
     Ok(streams)
 }
 
-/// A file that has no name, and goes when it is closed.
+/// A file that has no name, and is deleted when it is closed.
 pub(crate) fn anonymous_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
     {
+        let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
         // SAFETY: the name is a C string, and a new descriptor has no other owner.
         unsafe {
-            let descriptor = libc::memfd_create(c"agent-hooks".as_ptr(), libc::MFD_CLOEXEC);
+            let descriptor = libc::memfd_create(c"agent-hooks".as_ptr(), flags);
             if descriptor >= 0 {
                 return Ok(std::os::fd::FromRawFd::from_raw_fd(descriptor));
             }
@@ -57,11 +58,65 @@ pub(crate) fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
 
+/// Limits an [`anonymous_file`] to 1 MiB for good, and frees whatever it holds beyond that.
+///
+/// A child that outlives the hook can still print a few lines. Writes past the limit fail.
+#[cfg(target_os = "linux")]
+pub(crate) fn cap_growth(file: &File) {
+    // Pages that are never written take no memory.
+    let _ = file.set_len(1 << 20);
+    // SAFETY: the descriptor is open, and the command takes an integer.
+    unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, libc::F_SEAL_GROW) };
+}
+
+/// Only Linux can limit the size of a file that another process holds.
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn cap_growth(_: &File) {}
+
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.read_at(buffer, offset)
 }
 
-static ON_FATAL: OnceLock<fn(Fatal) -> !> = OnceLock::new();
+/// The named signals that end a process by default and can be caught. Rust ignores `SIGPIPE`.
+const FATAL_SIGNALS: &[libc::c_int] = &[
+    libc::SIGABRT,
+    libc::SIGALRM,
+    libc::SIGBUS,
+    libc::SIGFPE,
+    libc::SIGHUP,
+    libc::SIGILL,
+    libc::SIGINT,
+    libc::SIGPROF,
+    libc::SIGQUIT,
+    libc::SIGSEGV,
+    libc::SIGSYS,
+    libc::SIGTERM,
+    libc::SIGTRAP,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+    libc::SIGVTALRM,
+    libc::SIGXCPU,
+    libc::SIGXFSZ,
+    #[cfg(target_vendor = "apple")]
+    libc::SIGEMT,
+];
+
+/// The remaining signals that end a process by default, which few programs use.
+///
+/// They are blocked, so the handler carries on and gives its own answer. Catching them would take
+/// a system call for each of the 34, on every hook call.
+fn rare_signals() -> impl Iterator<Item = libc::c_int> {
+    #[cfg(target_os = "linux")]
+    return (libc::SIGRTMIN()..=libc::SIGRTMAX()).chain([
+        libc::SIGIO,
+        libc::SIGPWR,
+        libc::SIGSTKFLT,
+    ]);
+    #[cfg(not(target_os = "linux"))]
+    std::iter::empty()
+}
+
+static ON_FATAL: OnceLock<fn(Fatal)> = OnceLock::new();
 
 fn fatal(cause: Fatal) {
     if let Some(answer_and_exit) = ON_FATAL.get() {
@@ -74,6 +129,7 @@ extern "C" fn on_signal(signal: libc::c_int) {
         libc::SIGALRM => Fatal::Deadline,
         libc::SIGABRT => Fatal::Abort,
         libc::SIGSEGV | libc::SIGBUS => Fatal::Memory,
+        libc::SIGXFSZ => Fatal::FileSize,
         _ => Fatal::Signal,
     });
 }
@@ -84,10 +140,7 @@ extern "C" fn on_exit() {
 
 /// Has `answer_and_exit` called when the process is about to end. It must not allocate or wait for a
 /// lock, since it can interrupt any code, on any thread, on a stack of a few kilobytes.
-pub(crate) fn on_fatal(answer_and_exit: fn(Fatal) -> !) {
-    use libc::{
-        SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP,
-    };
+pub(crate) fn on_fatal(answer_and_exit: fn(Fatal)) {
     const STACK_SIZE: usize = 128 << 10;
     static mut STACK: [u8; STACK_SIZE] = [0; STACK_SIZE];
     if ON_FATAL.set(answer_and_exit).is_err() {
@@ -107,17 +160,16 @@ pub(crate) fn on_fatal(answer_and_exit: fn(Fatal) -> !) {
         action.sa_sigaction = on_signal as *const () as libc::sighandler_t;
         action.sa_flags = libc::SA_ONSTACK;
         libc::sigfillset(&raw mut action.sa_mask);
-        for signal in [
-            SIGALRM, SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGTERM, SIGINT, SIGHUP,
-        ] {
+        for &signal in FATAL_SIGNALS {
             libc::sigaction(signal, &raw const action, ptr::null_mut());
         }
-        // The host may have started us with the timer's signal blocked.
-        libc::pthread_sigmask(
-            libc::SIG_UNBLOCK,
-            &raw const action.sa_mask,
-            ptr::null_mut(),
-        );
+        let mut blocked = mem::zeroed();
+        libc::sigemptyset(&raw mut blocked);
+        for signal in rare_signals() {
+            libc::sigaddset(&raw mut blocked, signal);
+        }
+        // This also unblocks the timer's signal, which the host may have left blocked.
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const blocked, ptr::null_mut());
         libc::atexit(on_exit);
     }
 }
@@ -125,9 +177,9 @@ pub(crate) fn on_fatal(answer_and_exit: fn(Fatal) -> !) {
 /// Raises [`Fatal::Deadline`] after `limit`, in place of any earlier deadline.
 ///
 /// A timer costs a fifth of what a watchdog thread does.
-pub(crate) fn set_deadline(limit: Option<Duration>) {
+pub(crate) fn set_deadline(limit: Duration) {
     // Zero would switch the timer off.
-    let limit = limit.map_or(Duration::ZERO, |limit| limit.max(Duration::from_millis(1)));
+    let limit = limit.max(Duration::from_millis(1));
     // SAFETY: all-zero is a valid `itimerval`, and the pointer outlives the call.
     unsafe {
         let mut timer: libc::itimerval = mem::zeroed();

@@ -53,10 +53,13 @@ pub(crate) fn divert_streams() -> io::Result<Streams> {
     Ok(streams)
 }
 
-/// A file that goes when it is closed.
+/// A temporary file that is deleted when it is closed.
 pub(crate) fn anonymous_file() -> io::Result<File> {
     tempfile::tempfile()
 }
+
+/// Windows cannot limit the size of a file that another process holds.
+pub(crate) fn cap_growth(_: &File) {}
 
 pub(crate) fn stdin_is_terminal() -> bool {
     io::IsTerminal::is_terminal(&io::stdin())
@@ -66,7 +69,7 @@ pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result
     file.seek_read(buffer, offset)
 }
 
-static ON_FATAL: OnceLock<fn(Fatal) -> !> = OnceLock::new();
+static ON_FATAL: OnceLock<fn(Fatal)> = OnceLock::new();
 static DEADLINE: (Mutex<Option<Instant>>, Condvar) = (Mutex::new(None), Condvar::new());
 
 fn fatal(cause: Fatal) {
@@ -99,7 +102,7 @@ static ON_DETACH: extern "system" fn(*mut c_void, u32, *mut c_void) = {
 
 /// Has `answer_and_exit` called when the process is about to end. It must not allocate or wait for a
 /// lock. `process::abort` cannot be caught on Windows.
-pub(crate) fn on_fatal(answer_and_exit: fn(Fatal) -> !) {
+pub(crate) fn on_fatal(answer_and_exit: fn(Fatal)) {
     if ON_FATAL.set(answer_and_exit).is_err() {
         return;
     }
@@ -130,9 +133,8 @@ pub(crate) fn on_fatal(answer_and_exit: fn(Fatal) -> !) {
 }
 
 /// Raises [`Fatal::Deadline`] after `limit`, in place of any earlier deadline.
-pub(crate) fn set_deadline(limit: Option<Duration>) {
-    *DEADLINE.0.lock().unwrap_or_else(PoisonError::into_inner) =
-        limit.map(|limit| Instant::now() + limit);
+pub(crate) fn set_deadline(limit: Duration) {
+    *DEADLINE.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + limit);
     DEADLINE.1.notify_one();
 }
 

@@ -40,7 +40,7 @@ impl Captured {
         tail(&self.both, characters)
     }
 
-    /// `None` if its start is lost.
+    /// The exact bytes of stdout, or `None` if it was so long that its start was dropped.
     pub(crate) fn whole_stdout(&self) -> Option<&[u8]> {
         (!self.is_cut).then(|| self.odd_stdout.as_deref().unwrap_or(self.stdout.as_bytes()))
     }

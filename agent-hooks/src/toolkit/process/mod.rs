@@ -198,7 +198,8 @@ impl Process {
         Ok(file.into())
     }
 
-    /// `None` if time ran out. The pipes' end is no sign of the child's: others may hold them.
+    /// Waits for the child, and returns `None` if time runs out. It does not wait for the pipes to
+    /// close, because the child's descendants may keep them open.
     fn watch(&self, child: &mut Child, pipes: &mut Pipes) -> io::Result<Option<ExitStatus>> {
         let started = Instant::now();
         loop {

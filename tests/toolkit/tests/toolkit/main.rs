@@ -10,5 +10,6 @@ mod support;
 mod transcript;
 #[cfg(unix)]
 mod trees;
+mod unreadable_state;
 
 agent_hooks_tests::for_all_hosts!(hooks_library);

@@ -38,13 +38,11 @@ impl Tree {
             let (mut all, mut before) = (mem::zeroed(), mem::zeroed());
             libc::sigfillset(&raw mut all);
             libc::pthread_sigmask(libc::SIG_BLOCK, &raw const all, &raw mut before);
-            command.pre_exec(move || {
-                new_session()?;
+            command.pre_exec(|| {
                 // For when this process is killed with no chance to run `kill_trees`.
                 #[cfg(target_os = "linux")]
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                libc::pthread_sigmask(libc::SIG_SETMASK, &raw const before, ptr::null_mut());
-                Ok(())
+                start_afresh()
             });
             let child = command.spawn();
             if let Ok(child) = &child {
@@ -55,7 +53,7 @@ impl Tree {
         }
     }
 
-    /// Call it before the child is waited for, while its id can be nobody else's.
+    /// Call it before the child is waited for. After that, another process may have its id.
     pub(crate) fn kill(&self) {
         kill(self.0.load(SeqCst));
     }
@@ -85,16 +83,22 @@ fn kill(leader: libc::pid_t) {
 
 /// Starts a child that outlives this process, and that a signal to its group does not reach.
 pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    // SAFETY: the function makes one system call, which is allowed between `fork` and `exec`.
-    unsafe { command.pre_exec(new_session) }.spawn()
+    // SAFETY: the function makes only system calls, which is allowed between `fork` and `exec`.
+    unsafe { command.pre_exec(start_afresh) }.spawn()
 }
 
-fn new_session() -> io::Result<()> {
-    // SAFETY: `setsid` has no precondition.
-    match unsafe { libc::setsid() } {
-        -1 => Err(io::Error::last_os_error()),
-        _ => Ok(()),
+/// Gives a new child a session of its own, and unblocks the signals that the hook has blocked.
+fn start_afresh() -> io::Result<()> {
+    // SAFETY: all-zero is a valid `sigset_t`, and every pointer outlives its call.
+    unsafe {
+        if libc::setsid() == -1 {
+            return Err(io::Error::last_os_error());
+        }
+        let mut none = mem::zeroed();
+        libc::sigemptyset(&raw mut none);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const none, ptr::null_mut());
     }
+    Ok(())
 }
 
 /// Which of `pipes` can be read without blocking. Waits up to `limit` for there to be one.

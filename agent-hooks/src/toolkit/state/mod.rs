@@ -1,5 +1,8 @@
 //! Values that last for a session.
 
+mod expiry;
+mod finite;
+
 use crate::event::Event;
 use crate::support::fs::{replace, with_path};
 use crate::support::platform::create_private_dir;
@@ -9,11 +12,9 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use std::{fs, io};
 
 const FORMAT: u64 = 1;
-const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
 
 /// A value that one session's hook calls share. See [`Event::state`].
 #[derive(Debug)]
@@ -77,11 +78,15 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
     ///
     /// If the file cannot be read, or does not hold a `T`.
     pub fn get(&self) -> io::Result<T> {
-        let parse = |stored| serde_json::from_value(stored).map_err(io::Error::from);
-        with_path(
-            &self.file,
-            load(&self.file).and_then(|stored| stored.map_or_else(|| Ok(T::default()), parse)),
-        )
+        let value = match fs::read(&self.file) {
+            Ok(bytes) => decode(&bytes).map_err(|error| {
+                let problem = format!("{error}. Delete that file to reset the value");
+                io::Error::new(error.kind(), problem)
+            }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+            Err(error) => Err(error),
+        };
+        with_path(&self.file, value)
     }
 
     /// Changes the value and saves it. Other processes wait, so no update is lost.
@@ -90,25 +95,34 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read or written, or does not hold a `T`. It is then left as it was.
+    /// If the file cannot be read or written, or does not hold a `T`, or if the new value could
+    /// not be read back, as with a NaN. The file is then left as it was.
     pub fn update<R>(&self, change: impl FnOnce(&mut T) -> R) -> io::Result<R> {
         let _lock = with_path(&self.root, lock(&self.root, &self.file))?;
         let mut value = self.get()?;
         let result = change(&mut value);
-        let stored = json!({ "version": FORMAT, "value": serde_json::to_value(&value)? });
+        let text = encode(&value).map_err(|error| {
+            let problem = format!("the state was not saved, as it could not be read back: {error}");
+            io::Error::new(io::ErrorKind::InvalidData, problem)
+        })?;
         with_path(
             &self.file,
-            replace(&self.file, stored.to_string().as_bytes(), Some(0o600)),
+            replace(&self.file, text.as_bytes(), Some(0o600)),
         )?;
         Ok(result)
     }
 }
 
-fn load(file: &Path) -> io::Result<Option<Value>> {
-    let mut stored: Value = match fs::read(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        bytes => serde_json::from_slice(&bytes?)?,
-    };
+/// Returns only text that [`decode`] accepts.
+fn encode<T: Serialize + DeserializeOwned>(value: &T) -> io::Result<String> {
+    finite::check(value)?;
+    let text = json!({ "version": FORMAT, "value": serde_json::to_value(value)? }).to_string();
+    decode::<T>(text.as_bytes())?;
+    Ok(text)
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    let mut stored: Value = serde_json::from_slice(bytes)?;
     if stored["version"] != FORMAT {
         let problem = format!(
             "it has format version {}, and this program reads {FORMAT}",
@@ -116,35 +130,21 @@ fn load(file: &Path) -> io::Result<Option<Value>> {
         );
         return Err(io::Error::new(io::ErrorKind::InvalidData, problem));
     }
-    Ok(Some(stored["value"].take()))
+    Ok(serde_json::from_value(stored["value"].take())?)
 }
 
-/// The lock is a file of its own, because saving replaces the other.
+/// The lock is a file of its own, because saving replaces the file that holds the value.
 fn lock(root: &Path, file: &Path) -> io::Result<fs::File> {
     let session = file.parent().unwrap_or(root);
     create_private_dir(root)?;
     if !session.exists() {
-        expire(&root.join("sessions"));
+        let sessions = root.join("sessions");
+        if sessions.exists() {
+            expiry::request(&sessions);
+        }
         create_private_dir(session)?;
     }
     let lock = fs::File::create(file.with_extension("lock"))?;
     lock.lock()?;
     Ok(lock)
-}
-
-fn expire(sessions: &Path) {
-    for session in fs::read_dir(sessions).into_iter().flatten().flatten() {
-        let age = session
-            .metadata()
-            .and_then(|found| found.modified())
-            .ok()
-            .and_then(|time| time.elapsed().ok());
-        let is_ours = session.file_name().to_str().is_some_and(|name| {
-            name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit())
-        });
-        if is_ours && age.is_some_and(|age| age > KEPT_FOR) {
-            // Another process may be sweeping too, and the next new session tries again.
-            let _ = fs::remove_dir_all(session.path());
-        }
-    }
 }
