@@ -8,7 +8,7 @@
 //!
 //! hooks_main!(hosts = [claude, cursor, codex]);
 //!
-//! #[hook(PreToolUse, tool = "Edit|Write", path = "**/.env")]
+//! #[hook(PreToolUse, touches = "**/.env")]
 //! fn secrets(_: &PreToolUse) -> Reply<PreToolUse> {
 //!     Reply::deny("Secrets are off limits")
 //! }
@@ -110,7 +110,9 @@ pub mod __private {
     pub use crate::cli::init_main;
     pub use crate::entry::main;
     pub use crate::handler::signature::{EventAt, Typed, argument, returned};
-    pub use crate::handler::{Declaration, HANDLERS, Handler, OnError, RULES, Rule};
+    pub use crate::handler::{
+        Declaration, FileFilter, FileOption, HANDLERS, Handler, OnError, RULES, Rule, SENTINELS,
+    };
     pub use crate::host::registry::{At, DefaultHosts, HostAt};
     pub use crate::host::summary::capabilities;
     pub use crate::{__register as register, HostSet};

@@ -33,7 +33,7 @@ fn every_file_is_reported(patch: &str, edits: &[Edit]) {
         let target = line.strip_prefix(MOVE).filter(|_| follows_update);
         let file = header.map(|(_, file)| file).or(target).map(str::trim);
         if let Some(file) = file.filter(|file| !file.is_empty()) {
-            assert!(reported.any(|name| name == file), "{file:?} in {edits:?}");
+            assert!(reported.any(|name| name.trim() == file), "{file:?} in {edits:?}");
         }
         follows_update = header.is_some_and(|(header, _)| header == HEADERS[1]);
         in_update = follows_update || (in_update && header.is_none());
@@ -60,7 +60,10 @@ fn nothing_is_made_up(patch: &str, edits: &[Edit]) {
 /// The edits as a well-formed patch. CRLF, so that a line that ends in CR keeps it.
 fn write(edits: &[Edit]) -> String {
     let mut patch = String::new();
-    let mut line = |mark: &str, text: &str| write!(patch, "{mark}{text}\r\n").unwrap();
+    let mut line = |mark: &str, text: &str| {
+        let space = if mark.ends_with(':') { " " } else { "" };
+        write!(patch, "{mark}{space}{text}\r\n").unwrap();
+    };
     for edit in edits {
         match edit.kind() {
             EditKind::Write => line(HEADERS[0], edit.path()),

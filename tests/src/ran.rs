@@ -130,12 +130,27 @@ impl Ran {
     /// Checks that the answer denies a tool call, for a reason that has all of `words`.
     #[track_caller]
     pub fn denies_naming(&self, host: impl AsRef<str>, words: &[&str]) -> &Self {
+        self.denies(host, &self.reason_with(words))
+    }
+
+    /// The same, for a denial that is sent although the payload could not be read.
+    #[track_caller]
+    pub fn denies_blindly(&self, host: impl AsRef<str>, words: &[&str]) -> &Self {
+        let host = TestHost::get(host);
+        self.answers(
+            &host.denial(&self.reason_with(words)),
+            host.replies.blind_denial_code,
+        )
+    }
+
+    #[track_caller]
+    fn reason_with(&self, words: &[&str]) -> String {
         let reason = self.reason();
         assert!(
             words.iter().all(|word| reason.contains(word)),
             "no {words:?} in {self:#?}"
         );
-        self.denies(host, &reason)
+        reason
     }
 
     /// The reply, which is the last line of stdout.

@@ -1,6 +1,6 @@
 //! The code that registers a handler and has it checked.
 
-use super::parse::{Names, Options};
+use super::parse::{FileFilter, Names, Options};
 use crate::hosts::HostList;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -39,7 +39,7 @@ pub(super) fn registration(
                 __private::check::handler(&__HANDLER, <__CrateHosts as __private::HostSet>::BITS);
             #reports
 
-            __private::register!(HANDLERS, Handler, __HANDLER);
+            __private::register!(HANDLERS, __private::Handler, __HANDLER);
         };
     }
 }
@@ -51,10 +51,10 @@ fn declaration(options: &Options, signature: &Signature) -> TokenStream {
         quote!(&[#(#names),*])
     };
     let (tools, native_tools) = (list(&options.tools), list(&options.native_tools));
-    let (native_event, path) = (
-        optional(options.name.as_ref()),
-        optional(options.path.as_ref()),
-    );
+    let native_event = optional(options.name.as_ref());
+    let files = optional(options.files.as_ref().map(|FileFilter { option, glob }| {
+        quote!(__private::FileFilter { option: __private::FileOption::#option, glob: #glob })
+    }));
     let timeout = optional(
         options
             .timeout_millis
@@ -76,7 +76,7 @@ fn declaration(options: &Options, signature: &Signature) -> TokenStream {
             native_event: #native_event,
             tools: #tools,
             native_tools: #native_tools,
-            path: #path,
+            files: #files,
             hosts: <__Hosts as __private::HostSet>::BITS,
             timeout: #timeout,
             on_error: #on_error,
@@ -104,7 +104,10 @@ fn reports(options: &Options, returns: Span) -> TokenStream {
             "NativeTool",
             options.native_tools.as_ref().map(|tools| tools.span),
         ),
-        ("Path", options.path.as_ref().map(LitStr::span)),
+        (
+            "Files",
+            options.files.as_ref().map(|files| files.glob.span()),
+        ),
         ("Hosts", options.hosts.as_ref().map(|hosts| hosts.span)),
         ("OnError", options.on_error.as_ref().map(syn::Ident::span)),
         ("Return", Some(returns)),

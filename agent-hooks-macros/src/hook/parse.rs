@@ -12,11 +12,18 @@ pub(super) struct Options {
     pub(super) name: Option<LitStr>,
     pub(super) tools: Option<Names>,
     pub(super) native_tools: Option<Names>,
-    pub(super) path: Option<LitStr>,
+    pub(super) files: Option<FileFilter>,
     pub(super) hosts: Option<HostList>,
     pub(super) timeout_millis: Option<u64>,
     /// The name of the variant, at the user's word.
     pub(super) on_error: Option<Ident>,
+}
+
+/// `path`, `touches` or `writes`.
+pub(super) struct FileFilter {
+    /// The name of the variant of `FileOption`.
+    pub(super) option: Ident,
+    pub(super) glob: LitStr,
 }
 
 /// `"a|b"`.
@@ -46,7 +53,7 @@ impl Parse for Options {
             name: None,
             tools: None,
             native_tools: None,
-            path: None,
+            files: None,
             hosts: None,
             timeout_millis: None,
             on_error: None,
@@ -71,25 +78,37 @@ impl Options {
                     ));
                 }
             }
-            "path" => {
-                self.path = Some(validate::glob(options::string(
-                    value,
-                    "path = \"**/.env\"",
-                )?)?);
-            }
+            "path" => self.file_filter(name, "Path", value)?,
+            "touches" => self.file_filter(name, "Touches", value)?,
+            "writes" => self.file_filter(name, "Writes", value)?,
             "hosts" => self.hosts = Some(value.parse()?),
             "timeout" => {
                 self.timeout_millis = Some(millis(&options::string(value, "timeout = \"30s\"")?)?);
             }
             "on_error" => self.on_error = Some(policy(value)?),
             _ => {
-                let known = "`tool`, `native_tool`, `path`, `hosts`, `timeout`, `on_error`, `name`";
+                let known = "`tool`, `native_tool`, `path`, `touches`, `writes`, \
+                             `hosts`, `timeout`, `on_error`, `name`";
                 return Err(Error::new(
                     name.span(),
                     format!("unknown option `{name}`; write one of: {known}"),
                 ));
             }
         }
+        Ok(())
+    }
+
+    fn file_filter(&mut self, name: &Ident, variant: &str, value: ParseStream<'_>) -> Result<()> {
+        if self.files.is_some() {
+            let problem =
+                "a hook takes one of `path`, `touches` and `writes`; keep one, or write two hooks";
+            return Err(Error::new(name.span(), problem));
+        }
+        let glob = options::string(value, &format!("{name} = \"**/.env\""))?;
+        self.files = Some(FileFilter {
+            option: Ident::new(variant, name.span()),
+            glob: validate::glob(name, glob)?,
+        });
         Ok(())
     }
 }

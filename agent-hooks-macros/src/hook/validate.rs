@@ -38,7 +38,7 @@ pub(super) fn signature<'a>(signature: &'a Signature, event: &Ident) -> Result<&
 }
 
 /// A glob that can never match would switch a guard off in silence.
-pub(super) fn glob(glob: LitStr) -> Result<LitStr> {
+pub(super) fn glob(option: &Ident, glob: LitStr) -> Result<LitStr> {
     let text = glob.value();
     let problem = if let Err(error) = fast_glob::validate(&text) {
         format!("this is not a valid glob: {error}")
@@ -46,12 +46,14 @@ pub(super) fn glob(glob: LitStr) -> Result<LitStr> {
         || text.starts_with(['/', '~'])
         || text.split('/').any(|part| matches!(part, "." | ".."))
     {
-        "`path` is matched against paths from the project's root; write it as `src/**` or `**/.env`"
-            .to_owned()
+        format!(
+            "`{option}` is matched against paths from the project's root; \
+                 write it as `src/**` or `**/.env`"
+        )
     } else if text.ends_with('/') {
         format!("no path ends in `/`; for everything in that folder write `{text}**`")
     } else if text.starts_with('!') {
-        "`path` cannot be negated; leave it out, and check `paths()` in the handler".to_owned()
+        format!("`{option}` cannot be negated; leave it out, and check `paths()` in the handler")
     } else if text.contains('|') {
         "`|` does not separate globs; write `{a,b}`".to_owned()
     } else if text

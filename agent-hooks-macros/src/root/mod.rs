@@ -47,6 +47,7 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
     } = &options;
     let ask_fallback = options.ask_fallback.iter();
     let ask_fallback = quote!(#(.__ask_fallback(#library::AskFallback::#ask_fallback))*);
+    let libraries = &options.include;
     let includes = options.include.iter().map(include);
     let rules = options.rules.iter().map(rule);
     quote! {
@@ -65,12 +66,14 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
             ::core::env!("CARGO_PKG_VERSION"),
             ::core::env!("CARGO_MANIFEST_DIR"),
             ::core::option_env!("CARGO_BIN_NAME"),
+            ::core::module_path!(),
+            &[#(#libraries::HOOKS),*],
             <Hosts as #library::HostSet>::BITS,
         ) #settings #ask_fallback;
         #main
         const _: () = {
-            #[allow(unused_imports)]
             use #library::__private;
+            __private::register!(SENTINELS, &str, ::core::module_path!());
             #checks
             #(#includes)*
             #(#rules)*
@@ -92,5 +95,5 @@ fn include(library: &Ident) -> TokenStream {
 
 fn rule(Rule { name, path }: &Rule) -> TokenStream {
     let text = quote_spanned!(path.span()=> ::core::include_str!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #path)));
-    quote!(__private::register!(RULES, Rule, __private::Rule { name: #name, text: #text });)
+    quote!(__private::register!(RULES, __private::Rule, __private::Rule { name: #name, text: #text });)
 }

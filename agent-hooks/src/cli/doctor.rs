@@ -16,7 +16,11 @@ pub(super) const COMMAND: Subcommand = Subcommand {
 
 fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let installation = flags.installation(hooks)?;
-    let mut problems = report("binary", &diagnosis::general(&installation), &[]);
+    let mut problems = report(
+        "binary",
+        &diagnosis::general(&installation),
+        &hooks.unlisted_libraries(),
+    );
     for profile in flags.targeted(hooks) {
         problems += report(
             profile.host.id(),

@@ -34,6 +34,9 @@ pub(super) const COMMAND: Subcommand = Subcommand {
 };
 
 fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    if let Some(problem) = Hooks::link_problem() {
+        return Err(problem.to_owned());
+    }
     if hooks.select(|_| true).is_empty() {
         return Err(
             "there are no handlers to install; add a `#[hook]` function, \
@@ -111,6 +114,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         warnings.extend(diagnosis::for_clones(&installation, &targeted));
     }
     warn(&warnings);
+    list::warn_of_libraries(hooks);
     Ok(ExitCode::SUCCESS)
 }
 

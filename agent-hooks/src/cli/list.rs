@@ -1,8 +1,9 @@
 //! `list`.
 
 use super::args::{Flags, Subcommand};
-use super::terminal::{Cell, Tone, say, table};
-use crate::handler::{Declaration, Handler, Hooks};
+use super::terminal::{Cell, Tone, say, table, warn};
+use crate::handler::{Declaration, FileOption, Handler, Hooks};
+use crate::host::Finding;
 use crate::install::Result;
 use serde_json::{Value, json};
 use std::process::ExitCode;
@@ -28,7 +29,14 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     } else {
         print(hooks, flags);
     }
+    warn_of_libraries(hooks);
     Ok(ExitCode::SUCCESS)
+}
+
+pub(super) fn warn_of_libraries(hooks: &Hooks) {
+    for Finding { problem, fix } in hooks.unlisted_libraries() {
+        warn(&[format!("{problem}; {fix}")]);
+    }
 }
 
 /// By event, then in the order in which they run; each with the chosen hosts that it runs on.
@@ -77,7 +85,9 @@ fn filters(declaration: &Declaration) -> String {
     let all = [
         ("tool", declaration.tools.join("|")),
         ("native_tool", declaration.native_tools.join("|")),
-        ("path", declaration.path.unwrap_or_default().to_owned()),
+        declaration.files.map_or(("", String::new()), |filter| {
+            (filter.option.name(), filter.glob.to_owned())
+        }),
         (
             "timeout",
             declaration
@@ -95,6 +105,14 @@ fn filters(declaration: &Declaration) -> String {
 
 fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
     let declaration = &handler.declaration;
+    let glob = |option| {
+        Some(
+            declaration
+                .files
+                .filter(|filter| filter.option == option)?
+                .glob,
+        )
+    };
     json!({
         "name": declaration.name,
         "module": declaration.module,
@@ -104,7 +122,9 @@ fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
         "native_event": declaration.native_event,
         "tools": declaration.tools,
         "native_tools": declaration.native_tools,
-        "path": declaration.path,
+        "path": glob(FileOption::Path),
+    "touches": glob(FileOption::Touches),
+    "writes": glob(FileOption::Writes),
         "hosts": hosts,
         "guard": handler.is_guard(),
         "timeout_ms": declaration.timeout.map(|timeout| timeout.as_millis()),

@@ -1,6 +1,7 @@
 //! The commands that every hook binary has: their arguments and their output, and nothing else.
 
 mod args;
+mod backtest;
 mod doctor;
 mod help;
 mod init;
@@ -28,6 +29,7 @@ static SUBCOMMANDS: &[Subcommand] = &[
     doctor::COMMAND,
     list::COMMAND,
     trial::COMMAND,
+    backtest::COMMAND,
     rule::COMMAND,
     install::PUBLISH,
     Subcommand {

@@ -1,13 +1,15 @@
 //! What every event has.
 
+use super::files::ResolvedFiles;
 use super::project::Project;
 use super::transcript::{self, Reader};
-use super::{Decoded, Edit, Host};
+use super::{Decoded, Host};
 use crate::support::json::Lazy;
 use serde_json::Value;
+use std::any::Any;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The host and the payload that an event came from, and the hook crate that gets it.
 #[derive(Debug)]
@@ -32,9 +34,9 @@ pub(super) struct Shared {
     origin: Origin,
     decoded: Decoded,
     project: OnceLock<Project>,
-    pub(super) edits: OnceLock<Vec<Edit>>,
-    pub(super) paths: OnceLock<Vec<String>>,
-    pub(super) path_names: OnceLock<Vec<String>>,
+    pub(super) files: OnceLock<ResolvedFiles>,
+    /// What the layers above have worked out. See [`Event::cached`].
+    cache: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     pub(super) last_message: OnceLock<Option<String>>,
     host_version: OnceLock<Option<String>>,
     model: OnceLock<Option<String>>,
@@ -47,9 +49,8 @@ impl Event {
             origin,
             decoded,
             project: OnceLock::new(),
-            edits: OnceLock::new(),
-            paths: OnceLock::new(),
-            path_names: OnceLock::new(),
+            files: OnceLock::new(),
+            cache: Mutex::default(),
             last_message: OnceLock::new(),
             host_version: OnceLock::new(),
             model: OnceLock::new(),
@@ -70,6 +71,21 @@ impl Event {
         self.0
             .project
             .get_or_init(|| Project::find(cwd.as_deref(), roots))
+    }
+
+    /// The event's value of the type `T`. Only the first caller runs `make`, so all handlers share
+    /// the work.
+    pub(crate) fn cached<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        let cache = || self.0.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = cache()
+            .iter()
+            .find_map(|value| Arc::clone(value).downcast().ok());
+        found.unwrap_or_else(|| {
+            // The lock is not held here, since `make` may ask for another type.
+            let value = Arc::new(make());
+            cache().push(value.clone());
+            value
+        })
     }
 
     /// Records that our own count shows a retry, whatever the host says.

@@ -1,5 +1,6 @@
 //! What an adapter finds in a payload, in terms that hold for every host.
 
+use super::project::Project;
 use super::{CompactTrigger, Edit, SessionSource, Tool, TranscriptReaders};
 use crate::support::json::Lazy;
 
@@ -8,6 +9,8 @@ use crate::support::json::Lazy;
 pub(crate) struct Decoded {
     /// Set, with the reason, if this only looks like the unified event. Then no handler runs.
     pub(crate) look_alike: Option<&'static str>,
+    /// Whether a folder in the payload is [garbled](crate::support::json::Json::is_garbled).
+    pub(crate) has_garbled_folder: bool,
     pub(crate) session_id: Option<String>,
     pub(crate) cwd: Option<String>,
     /// The folders that the host says it has open.
@@ -36,8 +39,12 @@ pub(crate) struct DecodedCall {
     pub(crate) tool: Tool,
     /// The host's name for the tool. Empty if the payload has none.
     pub(crate) name: String,
-    /// The host's other names for it.
-    pub(crate) aliases: &'static [&'static str],
+    /// The host's other names for it, with spaces between them.
+    pub(crate) aliases: &'static str,
+    /// Whether the adapter does not know the tool. Its command and its paths are then guesses.
+    pub(crate) is_unlisted: bool,
+    /// Whether its command or one of its paths is [garbled](crate::support::json::Json::is_garbled).
+    pub(crate) is_garbled: bool,
     pub(crate) input: Option<Lazy>,
     pub(crate) command: Option<Lazy>,
     /// The argument that holds `command`, which a rewrite replaces.
@@ -45,21 +52,41 @@ pub(crate) struct DecodedCall {
     /// Whether `command` is for PowerShell. If unset, it is when the project is on Windows.
     pub(crate) powershell: Option<bool>,
     pub(crate) files: Files,
-    /// Every way to read the name of an MCP tool.
-    pub(crate) mcp: Vec<McpName>,
+    /// What the host does to each path after the hook has answered. `None` if it only joins the
+    /// path to the current directory.
+    pub(crate) resolver: Option<Resolver>,
+    /// The globs with which a search chooses its files.
+    pub(crate) file_filters: Vec<String>,
+    pub(crate) mcp: McpNames,
     pub(crate) output: Option<Lazy>,
     /// Set if the call failed, even where the host reports it as an ordinary result.
     pub(crate) error: Option<Lazy>,
 }
+
+/// Mirrors how a host finds the files for one path: the call's file first, if there are several.
+/// The results may be relative to the current directory. The error says why they cannot be known.
+pub(crate) type Resolver = fn(&str, &Project) -> Result<Vec<String>, &'static str>;
 
 /// The files of a call, as the host spelled them.
 #[derive(Debug, Default)]
 pub(crate) enum Files {
     #[default]
     Nothing,
+    /// Files or folders that are read or searched. For an unlisted tool, the use is unknown.
     Reads(Vec<String>),
     Edits(Vec<Edit>),
     Patch(Lazy),
+}
+
+/// What a payload says about which MCP tool is called.
+#[derive(Debug, Default)]
+pub(crate) struct McpNames {
+    /// Every way to read the tool's name. One of them is right.
+    pub(crate) readings: Vec<McpName>,
+    /// Other names by which users may know the tool.
+    pub(crate) aliases: Vec<McpName>,
+    /// The characters that the host has replaced with `_` in those names.
+    pub(crate) replaced: &'static str,
 }
 
 #[derive(Debug)]

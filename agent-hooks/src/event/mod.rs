@@ -6,6 +6,7 @@
 mod common;
 mod decoded;
 mod edit;
+mod files;
 mod host;
 mod kinds;
 pub(crate) mod patch;
@@ -17,8 +18,9 @@ mod typed;
 
 pub use common::Event;
 pub(crate) use common::Origin;
-pub(crate) use decoded::{Decoded, DecodedCall, Files, McpName};
+pub(crate) use decoded::{Decoded, DecodedCall, Files, McpName, McpNames, Resolver};
 pub use edit::{Edit, EditKind};
+pub(crate) use files::paths_under_usual_keys;
 pub use host::Host;
 pub(crate) use kinds::for_each_event;
 pub use kinds::*;

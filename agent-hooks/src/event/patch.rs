@@ -14,9 +14,24 @@ struct Section {
     removed: String,
 }
 
-/// The patch's edits, with paths as it spells them.
-pub(crate) fn parse(patch: &str) -> Vec<Edit> {
+pub(crate) struct Patch {
+    /// Paths are as the patch spells them, with any white space that they start with.
+    pub(crate) edits: Vec<Edit>,
+    /// Whether a `***` line was not understood. A newer host may act on it.
+    pub(crate) has_unknown_line: bool,
+}
+
+/// The `***` lines that name no file.
+const PLAIN_MARKERS: [&str; 4] = [
+    "*** Begin Patch",
+    "*** End Patch",
+    "*** End of File",
+    "*** Environment ID:",
+];
+
+pub(crate) fn parse(patch: &str) -> Patch {
     let mut sections: Vec<Section> = Vec::new();
+    let mut has_unknown_line = false;
     for line in patch.lines() {
         let in_update = sections
             .last()
@@ -29,15 +44,24 @@ pub(crate) fn parse(patch: &str) -> Vec<Edit> {
         };
         if let Some(section) = header(marker) {
             sections.push(section);
-        } else if let Some(section) = sections.last_mut() {
-            section.take(line);
+        } else if !sections
+            .last_mut()
+            .is_some_and(|section| section.take(line))
+        {
+            has_unknown_line |= marker.starts_with("***")
+                && !PLAIN_MARKERS.iter().any(|known| marker.starts_with(known));
         }
     }
-    sections
-        .into_iter()
-        .filter(|section| !section.path.is_empty())
-        .map(Section::finish)
-        .collect()
+    sections.retain(|section| !section.path.is_empty());
+    Patch {
+        edits: sections.into_iter().map(Section::finish).collect(),
+        has_unknown_line,
+    }
+}
+
+/// The path in what follows a marker's colon.
+fn path_in(rest: &str) -> &str {
+    rest.strip_prefix(' ').unwrap_or(rest).trim_end()
 }
 
 fn header(line: &str) -> Option<Section> {
@@ -50,7 +74,7 @@ fn header(line: &str) -> Option<Section> {
     };
     Some(Section {
         kind,
-        path: path.trim().to_owned(),
+        path: path_in(path).to_owned(),
         moved_from: None,
         has_body: false,
         added: String::new(),
@@ -59,24 +83,26 @@ fn header(line: &str) -> Option<Section> {
 }
 
 impl Section {
-    fn take(&mut self, line: &str) {
+    /// False if the line is no part of a section.
+    fn take(&mut self, line: &str) -> bool {
         let target = line
             .strip_prefix("*** Move to:")
-            .map(str::trim)
+            .map(path_in)
             .filter(|path| !path.is_empty());
         if let Some(target) = target.filter(|_| self.kind == EditKind::Modify && !self.has_body) {
             self.kind = EditKind::Move;
             self.moved_from = Some(std::mem::replace(&mut self.path, target.to_owned()));
-            return;
+            return true;
         }
         let text = match line.as_bytes().first() {
             Some(b'+') => &mut self.added,
             Some(b'-') => &mut self.removed,
-            _ => return,
+            _ => return false,
         };
         text.push_str(&line[1..]);
         text.push('\n');
         self.has_body = true;
+        true
     }
 
     fn finish(self) -> Edit {
@@ -93,7 +119,11 @@ mod tests {
 
     #[track_caller]
     fn assert_edits(patch: &str, expected: &[(EditKind, &str, &str)]) {
-        let edits = parse(patch);
+        let Patch {
+            edits,
+            has_unknown_line,
+        } = parse(patch);
+        assert!(!has_unknown_line);
         let found: Vec<_> = edits
             .iter()
             .map(|edit| (edit.kind(), edit.path(), edit.added()))
@@ -114,8 +144,8 @@ mod tests {
                 (Move, "f", "g\n"),
             ],
         );
-        assert_eq!(parse(patch)[1].removed(), "old\n");
-        assert_eq!(parse(patch)[3].moved_from(), Some("e"));
+        assert_eq!(parse(patch).edits[1].removed(), "old\n");
+        assert_eq!(parse(patch).edits[3].moved_from(), Some("e"));
     }
 
     #[test]
@@ -133,6 +163,24 @@ mod tests {
         assert_edits(
             "*** Update File: a\n@@\n *** Delete File: x\n+y\n",
             &[(Modify, "a", "y\n")],
+        );
+    }
+
+    #[test]
+    fn a_marker_that_is_not_understood_is_reported() {
+        for rest in [
+            "*** Copy File: .env",
+            " *** delete file: .env",
+            "+x\n*** Move to: .env",
+        ] {
+            assert!(
+                parse(&format!("*** Add File: a\n{rest}\n")).has_unknown_line,
+                "{rest}"
+            );
+        }
+        assert_edits(
+            "*** Environment ID: local\n*** Add File:  a\n+***\n",
+            &[(Write, " a", "***\n")],
         );
     }
 

@@ -1,9 +1,9 @@
 //! What the four tool events have.
 
-use super::{DecodedCall, Edit, Event, Files, McpName, patch};
+use super::files::ResolvedFiles;
+use super::{DecodedCall, Edit, Event, Files, McpName};
 use crate::support::json::Lazy;
 use serde_json::Value;
-use std::collections::BTreeSet;
 use std::ops::Deref;
 
 /// What a tool does, whatever its host calls it.
@@ -107,7 +107,7 @@ impl ToolCall {
     }
 
     fn mcp_name(&self) -> Option<&McpName> {
-        match &self.call().mcp[..] {
+        match &self.call().mcp.readings[..] {
             [name] => Some(name),
             _ => None,
         }
@@ -119,7 +119,7 @@ impl ToolCall {
         self.call().input.as_ref().map_or(&Value::Null, Lazy::value)
     }
 
-    /// The command line, if this is a shell call.
+    /// The command line, if this is a shell call, or if an unknown tool has an argument named like one.
     #[must_use]
     pub fn command(&self) -> Option<&str> {
         self.call().command.as_ref().map(Lazy::text)
@@ -127,72 +127,46 @@ impl ToolCall {
 
     /// Every file or folder that the call names, each once, with both ends of a move.
     ///
+    /// Some hosts change a path after the hook has answered, as by dropping a leading `@`. These
+    /// are the paths after that change. For an unknown tool, they are the arguments that are named
+    /// like paths.
+    ///
     /// A path inside the project is relative to [its root](Event::project_root); any other is
     /// absolute. The separator is always `/`. A shell call has no paths.
     #[must_use]
     pub fn paths(&self) -> &[String] {
-        self.0.0.paths.get_or_init(|| {
-            let mut paths: Vec<_> = match &self.call().files {
-                Files::Reads(paths) => paths
-                    .iter()
-                    .map(|path| self.project().shorten(path))
-                    .collect(),
-                _ => self
-                    .edits()
-                    .iter()
-                    .flat_map(|edit| edit.moved_from.iter().chain([&edit.path]))
-                    .cloned()
-                    .collect(),
-            };
-            if paths.len() > 1 {
-                let mut seen = BTreeSet::new();
-                paths.retain(|path| seen.insert(path.clone()));
-            }
-            paths
-        })
-    }
-
-    /// What path filters are matched against. It asks the file system, so all filters share it.
-    pub(crate) fn path_names(&self) -> &[String] {
-        match self.paths() {
-            [] => &[],
-            paths => self
-                .0
-                .0
-                .path_names
-                .get_or_init(|| self.project().names(paths)),
-        }
+        self.files().map_or(&[], |files| &files.paths)
     }
 
     /// Every change that the call makes to files, in order. Empty unless the tool is [`Tool::Edit`].
     #[must_use]
     pub fn edits(&self) -> &[Edit] {
-        self.0.0.edits.get_or_init(|| {
-            let mut edits = match &self.call().files {
-                Files::Nothing | Files::Reads(_) => Vec::new(),
-                Files::Edits(edits) => edits.clone(),
-                Files::Patch(text) => patch::parse(text.text()),
-            };
-            for edit in &mut edits {
-                for path in edit.moved_from.iter_mut().chain([&mut edit.path]) {
-                    *path = self.project().shorten(path);
-                }
-            }
-            edits
-        })
+        self.files().map_or(&[], |files| &files.edits)
     }
 
-    /// What the payload lacks, if a guard cannot judge the call without it.
-    pub(crate) fn missing(&self) -> Option<&'static str> {
-        match self.tool() {
-            _ if self.native_tool().is_empty() => Some("the payload names no tool"),
-            Tool::Bash if self.call().command.is_none() => {
+    fn files(&self) -> Option<&ResolvedFiles> {
+        let resolve = || ResolvedFiles::of(self.call(), self.project());
+        // Finding the project takes system calls, which a call without files can do without.
+        let has_files = !matches!(self.call().files, Files::Nothing);
+        has_files.then(|| self.0.0.files.get_or_init(resolve))
+    }
+
+    /// Why a guard cannot judge the call, if it cannot.
+    pub(crate) fn unreadable(&self) -> Option<&'static str> {
+        let call = self.call();
+        let has_garbled_folder = self.decoded().has_garbled_folder && !self.paths().is_empty();
+        match call.tool {
+            _ if call.name.is_empty() => Some("the payload names no tool"),
+            _ if call.is_garbled || has_garbled_folder => {
+                Some("a path or a command in the payload has a backslash that is not escaped")
+            }
+            Tool::Bash if call.command.is_none() => {
                 Some("the shell call's command cannot be found in the payload")
             }
             Tool::Edit | Tool::Read if self.paths().is_empty() => {
                 Some("the call's file path cannot be found in the payload")
             }
-            _ => None,
+            _ => self.files()?.doubt,
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The expansions call these from constants that are not generic, which `cargo check` evaluates.
 
 use super::compile_error::CompileError;
-use super::{Declaration, Handler, OnError};
+use super::{Declaration, FileFilter, FileOption, Handler, OnError};
 use crate::event::{Kind, Tool};
 use crate::host::registry::Targets;
 use crate::host::{ALL, IDS};
@@ -91,7 +91,7 @@ pub enum Location {
     Name,
     Tool,
     NativeTool,
-    Path,
+    Files,
     Hosts,
     OnError,
     Return,
@@ -132,9 +132,9 @@ pub const fn handler(handler: &Handler, crate_hosts: u32) -> Checked {
         Name: native_name(declaration, event),
         Tool: needs_tool_event("tool", !declaration.tools.is_empty(), event),
         NativeTool: needs_tool_event("native_tool", !declaration.native_tools.is_empty(), event),
-        Path: needs_tool_event("path", declaration.path.is_some(), event),
+        Files: files(declaration, event),
         Tool: tools(declaration),
-        Path: path_has_a_tool(declaration),
+        Files: files_have_a_tool(declaration),
         OnError: can_deny(declaration, event),
         Return: reply_covers(handler),
         Return: states_policy(handler),
@@ -325,15 +325,36 @@ const fn names_an_mcp_tool(name: &str) -> bool {
     }
 }
 
-/// A tool without paths would never match, and its guard would be off in silence.
-const fn path_has_a_tool(declaration: &Declaration) -> Option<CompileError> {
+const fn files(declaration: &Declaration, event: Kind) -> Option<CompileError> {
+    match declaration.files {
+        Some(filter) => needs_tool_event(filter.option.name(), true, event),
+        None => None,
+    }
+}
+
+/// A tool that the file filter cannot match would leave its guard off in silence.
+const fn files_have_a_tool(declaration: &Declaration) -> Option<CompileError> {
     let mut names = declaration.tools;
-    while let ([name, rest @ ..], Some(_)) = (names, declaration.path) {
-        if !matches!(tool_named(name), Some(tool) if tool.has_paths()) {
+    while let ([name, rest @ ..], Some(FileFilter { option, .. })) = (names, declaration.files) {
+        if let Some(tool) = tool_named(name)
+            && !option.applies_to(tool)
+        {
+            let (lack, fix) = match option {
+                FileOption::Path if FileOption::Touches.applies_to(tool) => {
+                    ("has no paths", "write `touches` instead")
+                }
+                FileOption::Writes => ("changes no files", "take it out of `tool`"),
+                _ => ("has no paths", "take it out of `tool`"),
+            };
             return Some(CompileError::new(&[
                 "a `",
                 name,
-                "` call has no paths, so `path` would never match it; check the call in a handler without `path`",
+                "` call ",
+                lack,
+                ", so `",
+                option.name(),
+                "` would never match it; ",
+                fix,
             ]));
         }
         names = rest;

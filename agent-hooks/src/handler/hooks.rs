@@ -3,8 +3,9 @@
 use super::{Declaration, Handler};
 use crate::event::{Host, Kind};
 use crate::host::registry::Targets;
-use crate::host::{EventSpec, Profile};
+use crate::host::{EventSpec, Finding, Profile};
 use crate::reply::AskFallback;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 #[linkme::distributed_slice]
@@ -13,15 +14,19 @@ pub static HANDLERS: [Handler];
 #[linkme::distributed_slice]
 pub static RULES: [Rule];
 
-/// Adds `$value`, of the type `$item`, to one of the two lists above.
+/// Each hook crate adds its name here. If the list is empty, the linker has dropped all three.
+#[linkme::distributed_slice]
+pub static SENTINELS: [&str];
+
+/// Adds `$value`, of the type `$item`, to one of the lists above.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __register {
-    ($list:ident, $item:ident, $value:expr) => {
+    ($list:ident, $item:ty, $value:expr) => {
         const _: () = {
             #[$crate::__private::linkme::distributed_slice($crate::__private::$list)]
             #[linkme(crate = $crate::__private::linkme)]
-            static REGISTERED: $crate::__private::$item = $value;
+            static REGISTERED: $item = $value;
         };
     };
 }
@@ -45,6 +50,9 @@ pub struct Hooks {
     pub(crate) manifest_dir: &'static str,
     /// The binary's name, if the macro was called in one.
     pub(crate) binary: Option<&'static str>,
+    /// The name of the crate that called the macro, as in a module path.
+    pub(crate) crate_name: &'static str,
+    pub(crate) included: &'static [Hooks],
     pub(crate) targets: Targets,
     pub(crate) max_bytes: usize,
     pub(crate) max_keep_working: u32,
@@ -63,6 +71,8 @@ impl Hooks {
         version: &'static str,
         manifest_dir: &'static str,
         binary: Option<&'static str>,
+        crate_name: &'static str,
+        included: &'static [Self],
         hosts: u32,
     ) -> Self {
         Self {
@@ -70,6 +80,8 @@ impl Hooks {
             version,
             manifest_dir,
             binary,
+            crate_name,
+            included,
             targets: Targets(hosts),
             max_bytes: 64 << 20,
             max_keep_working: 3,
@@ -100,6 +112,41 @@ impl Hooks {
     /// The hosts that the crate targets.
     pub fn hosts(&self) -> impl Iterator<Item = Host> + use<> {
         self.targets.iter().map(|profile| profile.host)
+    }
+
+    /// Why this program has no handlers, if its linker has dropped them.
+    pub(crate) fn link_problem() -> Option<&'static str> {
+        SENTINELS.is_empty().then_some(
+            "the linker dropped the handlers from this binary; link it with \
+             `-C link-arg=-Wl,--no-gc-sections`, or on Windows build for the MSVC target",
+        )
+    }
+
+    /// A warning for each library whose handlers run only because some other code links it.
+    pub(crate) fn unlisted_libraries(&self) -> Vec<Finding> {
+        let handlers = self.select(|_| true);
+        let crates = handlers
+            .iter()
+            .filter_map(|handler| handler.declaration.module.split("::").next());
+        let unlisted: BTreeSet<_> = crates.filter(|name| !self.includes(name)).collect();
+        let finding = |name| {
+            Finding::new(
+                format!(
+                    "the hooks of `{name}` run only because this crate uses some of its code, and they are not checked against your hosts"
+                ),
+                format!("add `include = [{name}]` to `hooks_main!`"),
+            )
+        };
+        unlisted.into_iter().map(finding).collect()
+    }
+
+    fn includes(&self, crate_name: &str) -> bool {
+        let own = self.crate_name.split("::").next();
+        own == Some(crate_name)
+            || self
+                .included
+                .iter()
+                .any(|library| library.includes(crate_name))
     }
 
     /// The handlers that pass `test`, in the order in which they run.

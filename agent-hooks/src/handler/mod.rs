@@ -12,7 +12,8 @@ mod filter;
 mod hooks;
 pub(crate) mod signature;
 
-pub use hooks::{HANDLERS, Hooks, RULES, Rule};
+pub use filter::{FileFilter, FileOption};
+pub use hooks::{HANDLERS, Hooks, RULES, Rule, SENTINELS};
 
 use crate::event::{Event, Kind};
 use crate::host::registry::Targets;
@@ -39,7 +40,7 @@ pub struct Declaration {
     pub native_event: Option<&'static str>,
     pub tools: &'static [&'static str],
     pub native_tools: &'static [&'static str],
-    pub path: Option<&'static str>,
+    pub files: Option<FileFilter>,
     pub hosts: u32,
     pub timeout: Option<Duration>,
     pub on_error: Option<OnError>,

@@ -1,11 +1,37 @@
-//! How an adapter says what a tool call does. Each method takes the names of the arguments.
+//! How an adapter says what each of its host's tools does.
 
-use crate::event::{DecodedCall, Edit, EditKind, Files, McpName, Tool};
+use super::resolver::file_url;
+use crate::event::{
+    DecodedCall, Edit, EditKind, Files, McpName, McpNames, Resolver, Tool, paths_under_usual_keys,
+};
 use crate::support::json::{Json, Lazy};
 
+/// One or more built-in tools, and how to read a call of them.
+pub(crate) struct BuiltIn {
+    /// The names that hooks see, with spaces between them. One string loads faster than a list.
+    names: &'static str,
+    read: fn(DecodedCall) -> DecodedCall,
+}
+
+impl BuiltIn {
+    pub(super) const fn new(names: &'static str, read: fn(DecodedCall) -> DecodedCall) -> Self {
+        Self { names, read }
+    }
+
+    /// Tools that run no command line and touch no file of the user's.
+    pub(super) const fn harmless(names: &'static str) -> Self {
+        Self::new(names, |call| call)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.names.split_ascii_whitespace()
+    }
+}
+
+/// These methods take the names of the call's arguments.
 impl DecodedCall {
     /// A call of a tool that has no portable name, until a method below says otherwise.
-    pub(crate) fn new(name: Option<String>, input: Option<Json<'_>>) -> Self {
+    pub(super) fn new(name: Option<String>, input: Option<Json<'_>>) -> Self {
         Self {
             name: name.unwrap_or_default(),
             input: input.map(Json::unwrapped),
@@ -13,48 +39,146 @@ impl DecodedCall {
         }
     }
 
+    /// Reads the call as the MCP tool `mcp` if there is one, or else as `built_ins` say.
+    ///
+    /// A tool that is not among them may be new, so its command and paths are guessed from the
+    /// names of its arguments.
+    pub(super) fn classify(
+        self,
+        built_ins: &[BuiltIn],
+        mcp: impl FnOnce(&str) -> Option<McpNames>,
+    ) -> Self {
+        if let Some(tool) = built_ins
+            .iter()
+            .find(|tool| tool.names().any(|name| name == self.name))
+        {
+            return (tool.read)(self);
+        }
+        match mcp(&self.name) {
+            Some(names) => self.of_mcp(names),
+            None => self.unlisted(),
+        }
+    }
+
+    fn unlisted(mut self) -> Self {
+        const COMMAND_KEYS: [&str; 6] = [
+            "command",
+            "cmd",
+            "command_line",
+            "commandLine",
+            "shell_command",
+            "script",
+        ];
+        if let Some(key) = COMMAND_KEYS.iter().find(|key| self.text(key).is_some()) {
+            self = self.runs(key);
+        }
+        let input = self.input.clone();
+        let paths = input
+            .iter()
+            .flat_map(|input| paths_under_usual_keys(input.json()));
+        Self {
+            is_unlisted: true,
+            ..self.reads_values(Tool::Other, paths)
+        }
+    }
+
     /// The argument `key`, if it is a string.
-    pub(crate) fn text(&self, key: &str) -> Option<Lazy> {
+    pub(super) fn text(&self, key: &str) -> Option<Lazy> {
         self.input.as_ref()?.json().text(key)
     }
 
-    pub(crate) fn string(&self, key: &str) -> Option<String> {
+    /// The argument `key`, if it is a string with something in it.
+    pub(super) fn string(&self, key: &str) -> Option<String> {
         self.input.as_ref()?.json().string(key)
     }
 
-    pub(crate) fn of(self, tool: Tool) -> Self {
+    /// The argument `key`, of any type.
+    pub(super) fn argument(&self, key: &str) -> Option<Lazy> {
+        Some(self.input.as_ref()?.json().get(key)?.keep())
+    }
+
+    /// The text of a value that is a path.
+    pub(super) fn path(&mut self, value: Json<'_>) -> Option<String> {
+        self.is_garbled |= value.is_garbled();
+        Some(value.as_str().filter(|path| !path.is_empty())?.into_owned())
+    }
+
+    pub(super) fn of(self, tool: Tool) -> Self {
         Self { tool, ..self }
     }
 
-    pub(crate) fn shell(self, powershell: Option<bool>) -> Self {
+    pub(super) fn also_named(self, aliases: &'static str) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(super) fn resolved_by(self, resolver: Resolver) -> Self {
+        Self {
+            resolver: Some(resolver),
+            ..self
+        }
+    }
+
+    fn runs(self, key: &'static str) -> Self {
+        let command = self.text(key);
+        Self {
+            is_garbled: command
+                .as_ref()
+                .is_some_and(|line| line.json().is_garbled()),
+            command,
+            command_key: key,
+            ..self
+        }
+    }
+
+    /// The argument `command` is a shell line.
+    pub(super) fn shell(self, powershell: Option<bool>) -> Self {
         Self {
             tool: Tool::Bash,
-            command: self.text("command"),
-            command_key: "command",
             powershell,
-            ..self
+            ..self.runs("command")
         }
     }
 
-    /// The argument `key` is a path, or an array of them.
-    pub(crate) fn reads(self, tool: Tool, key: &str) -> Self {
-        let value = self.input.as_ref().and_then(|input| input.json().get(key));
-        let values = value
-            .into_iter()
-            .flat_map(|value| value.items().chain([value]));
-        let paths = values
-            .filter_map(Json::as_str)
-            .filter(|path| !path.is_empty())
-            .map(Into::into)
-            .collect();
+    /// The argument `key` is a path that is read or searched, or an array of them.
+    pub(super) fn reads(self, tool: Tool, key: &str) -> Self {
+        let value = self.argument(key);
+        let values = value.iter().map(Lazy::json);
+        self.reads_values(tool, values.flat_map(|value| value.items().chain([value])))
+    }
+
+    fn reads_values<'a>(mut self, tool: Tool, values: impl Iterator<Item = Json<'a>>) -> Self {
+        let mut paths = match std::mem::take(&mut self.files) {
+            Files::Reads(earlier) => earlier,
+            _ => Vec::new(),
+        };
+        paths.extend(values.filter_map(|value| self.path(value)));
         Self {
             tool,
-            files: Files::Reads(paths),
+            files: if paths.is_empty() {
+                Files::Nothing
+            } else {
+                Files::Reads(paths)
+            },
             ..self
         }
     }
 
-    pub(crate) fn edits(self, edits: impl IntoIterator<Item = Edit>) -> Self {
+    /// The argument `uri` names a resource of an MCP server, which may be a local file.
+    pub(super) fn reads_resource(self) -> Self {
+        let file = self.string("uri").and_then(|uri| file_url(&uri));
+        Self {
+            files: file.map_or(Files::Nothing, |path| Files::Reads(vec![path])),
+            ..self
+        }
+    }
+
+    /// The argument `key` is a glob that chooses the files of a search.
+    pub(super) fn filtered_by(mut self, key: &str) -> Self {
+        self.file_filters.extend(self.string(key));
+        self
+    }
+
+    pub(super) fn edits(self, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self {
             tool: Tool::Edit,
             files: Files::Edits(edits.into_iter().collect()),
@@ -62,64 +186,85 @@ impl DecodedCall {
         }
     }
 
-    pub(crate) fn writes(self, path: &str, content: &str) -> Self {
-        let edit = self
-            .string(path)
-            .map(|path| Edit::new(EditKind::Write, path, self.text(content), None));
-        self.edits(edit)
+    /// One change to the file in the argument `path`.
+    pub(super) fn changes(
+        mut self,
+        kind: EditKind,
+        path: &str,
+        added: Option<Lazy>,
+        removed: Option<Lazy>,
+    ) -> Self {
+        let path = self
+            .argument(path)
+            .and_then(|value| self.path(value.json()));
+        self.edits(path.map(|path| Edit::new(kind, path, added, removed)))
     }
 
-    pub(crate) fn replaces(self, path: &str, old: &str, new: &str) -> Self {
-        let edit = self
-            .string(path)
-            .map(|path| Edit::new(EditKind::Modify, path, self.text(new), self.text(old)));
-        self.edits(edit)
+    pub(super) fn writes(self, path: &str, content: &str) -> Self {
+        let content = self.text(content);
+        self.changes(EditKind::Write, path, content, None)
     }
 
-    /// The arguments are `file_path` and `edits`, a list of `old_string` and `new_string`.
-    pub(crate) fn replaces_many(self) -> Self {
-        let Some(path) = self.string("file_path") else {
-            return self.edits([]);
-        };
-        let edit = |added, removed| Edit::new(EditKind::Modify, path.clone(), added, removed);
-        let list = self
-            .input
-            .as_ref()
-            .and_then(|input| input.json().get("edits"));
-        let items = list.into_iter().flat_map(Json::items);
-        let mut edits: Vec<_> = items
-            .map(|item| edit(item.text("new_string"), item.text("old_string")))
-            .collect();
+    pub(super) fn replaces(self, path: &str, old: &str, new: &str) -> Self {
+        let (old, new) = (self.text(old), self.text(new));
+        self.changes(EditKind::Modify, path, new, old)
+    }
+
+    /// The argument `list` has objects with `old` and `new`. Each has its own `path`, or else the
+    /// call has one for all.
+    pub(super) fn replaces_many(mut self, list: &str, [path, old, new]: [&str; 3]) -> Self {
+        let (list, common) = (self.argument(list), self.argument(path));
+        let mut edits = Vec::new();
+        for item in list.iter().flat_map(|list| list.json().items()) {
+            let file = item.get(path).or(common.as_ref().map(Lazy::json));
+            let Some(file) = file.and_then(|file| self.path(file)) else {
+                return self.edits([]);
+            };
+            edits.push(Edit::new(
+                EditKind::Modify,
+                file,
+                item.text(new),
+                item.text(old),
+            ));
+        }
         if edits.is_empty() {
-            edits.push(edit(None, None));
+            return self.changes(EditKind::Modify, path, None, None);
         }
         self.edits(edits)
     }
 
-    pub(crate) fn of_mcp(self, names: Vec<McpName>) -> Self {
-        Self {
-            tool: Tool::Mcp,
-            mcp: names,
-            ..self
-        }
-    }
-
-    /// An MCP call if its name is `prefix` and then a server and a tool, and otherwise as it was.
-    pub(crate) fn of_mcp_if_named(self, prefix: &str, separator: &str) -> Self {
-        match self.name.strip_prefix(prefix) {
-            Some(joined) => {
-                let names = McpName::splits(joined, separator);
-                self.of_mcp(names)
-            }
-            None => self,
-        }
-    }
-
-    pub(crate) fn patches(self, patch: Option<Lazy>) -> Self {
+    pub(super) fn patches(self, patch: Option<Lazy>) -> Self {
         Self {
             tool: Tool::Edit,
+            is_garbled: patch.as_ref().is_some_and(|text| text.json().is_garbled()),
             files: patch.map_or(Files::Nothing, Files::Patch),
             ..self
+        }
+    }
+
+    pub(super) fn of_mcp(self, mcp: McpNames) -> Self {
+        Self {
+            tool: Tool::Mcp,
+            mcp,
+            ..self
+        }
+    }
+}
+
+impl McpNames {
+    /// For a payload that gives the two names apart.
+    pub(super) fn exact(server: Option<String>, tool: String) -> Self {
+        Self {
+            readings: vec![McpName { server, tool }],
+            ..Self::default()
+        }
+    }
+
+    /// For a name that is a server, `separator` and a tool.
+    pub(super) fn joined(name: &str, separator: &str) -> Self {
+        Self {
+            readings: McpName::splits(name, separator),
+            ..Self::default()
         }
     }
 }

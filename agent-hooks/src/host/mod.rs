@@ -8,14 +8,16 @@ mod config;
 mod dialect;
 mod protocol;
 pub(crate) mod registry;
+pub(crate) mod resolver;
 mod sample;
 mod setup;
 pub(crate) mod summary;
 mod table;
 
 pub(crate) use adapters::{ALL, IDS};
+pub(crate) use call::BuiltIn;
 pub(crate) use config::{Config, ConfigEntry, EntryCommand, Format, JsonFormat, Nesting};
-pub(crate) use protocol::{Encoded, Marker, Protocol, Score};
+pub(crate) use protocol::{DenialExit, Encoded, Marker, Protocol, Score};
 pub(crate) use sample::{Action, Moment, Sample, SampleContext, marked};
 pub(crate) use setup::{
     ConfigFile, EntryShell, EntrySpec, EntryTimeout, Finding, Layout, Roots, RuleLocation, Scope,

@@ -61,15 +61,24 @@ pub(crate) trait Protocol: Sync {
 #[derive(Debug)]
 pub(crate) struct Encoded {
     pub(crate) stdout: String,
-    /// Whether to exit with 2 and repeat the reason on stderr.
-    pub(crate) exit_2: bool,
+    pub(crate) denial_exit: DenialExit,
+}
+
+/// Whether a denial also exits with 2 and repeats its reason on stderr.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum DenialExit {
+    Never,
+    Always,
+    /// Only if the shell may have printed something before the reply. The host then denies for the
+    /// exit code alone, but with a worse message.
+    IfStdoutMayBeSpoiled,
 }
 
 impl From<String> for Encoded {
     fn from(stdout: String) -> Self {
         Self {
             stdout,
-            exit_2: false,
+            denial_exit: DenialExit::Never,
         }
     }
 }

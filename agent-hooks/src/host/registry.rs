@@ -2,7 +2,7 @@
 //!
 //! Constant assertions would not do: `cargo check` does not evaluate them inside generic code.
 
-use super::adapters::{Claude, Codex, Cursor};
+use super::adapters::{Claude, Codex, Copilot, Cursor, Gemini};
 use super::{ALL, Profile};
 use crate::reply::host_set::{HostSet, Prepend};
 use crate::reply::verb::{self, Supports, for_each_verb};
@@ -10,6 +10,9 @@ use crate::support::text::same;
 
 /// The hosts of a crate that lists none. This never grows, so that a new adapter breaks no build.
 pub type DefaultHosts = (Claude, Cursor, Codex);
+
+/// The hosts of a new crate.
+pub(crate) const STARTER_HOSTS: Targets = Targets(<(Claude, Cursor, Codex, Gemini, Copilot)>::BITS);
 
 /// A set of hosts as a value: one bit for each place in [`ALL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

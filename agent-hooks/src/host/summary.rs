@@ -1,6 +1,6 @@
 //! The capability tables as JSON, from which the docs and the conformance tests are generated.
 
-use super::{ALL, EventSpec, Profile, Wiring};
+use super::{ALL, BuiltIn, EventSpec, Profile, Wiring};
 use crate::event::Kind;
 use crate::reply::Verb;
 use serde_json::{Value, json};
@@ -16,6 +16,7 @@ fn host(profile: &Profile) -> Value {
         "id": profile.host.id(),
         "name": profile.host.name(),
         "tools": profile.tools.iter().map(|tool| format!("{tool:?}")).collect::<Value>(),
+        "native_tools": profile.built_ins.iter().flat_map(BuiltIn::names).collect::<Value>(),
         "rows": profile.events.iter().map(|spec| event(profile, spec)).collect::<Value>(),
     })
 }

@@ -1,7 +1,7 @@
 //! A host's capability table. It feeds the compile-time checks, the pipeline, the installer, the
 //! docs and the live tests.
 
-use super::{ConfigFile, Layout, Protocol};
+use super::{BuiltIn, ConfigFile, Layout, Protocol};
 use crate::event::{Host, Kind, Tool};
 use crate::reply::Verb;
 use crate::support::text::same;
@@ -19,6 +19,8 @@ pub(crate) struct Profile {
     pub(crate) events: &'static [EventSpec],
     /// The portable tools that the host reports.
     pub(crate) tools: &'static [Tool],
+    /// Every tool of its own. The live suite checks this against what the host offers the model.
+    pub(crate) built_ins: &'static [BuiltIn],
     pub(crate) context_limit: Option<TextLimit>,
     /// How long the host waits for a hook whose entry does not say.
     pub(crate) default_timeout: Duration,
@@ -27,6 +29,7 @@ pub(crate) struct Profile {
     /// The variable in which the host gives hooks the folder that it has open.
     pub(crate) project_variable: Option<&'static str>,
     /// The ids of the other hosts whose configs this one loads, and runs with payloads of its own.
+    /// Where several have our entry, the earliest runs the handlers.
     pub(crate) imports: &'static [&'static str],
     /// The `hooks_main!` option that chooses this host's [`AskFallback`](crate::AskFallback).
     pub(crate) ask_option: Option<&'static str>,

@@ -3,7 +3,7 @@
 use super::Result;
 use super::installation::{inside, project_root};
 use super::launcher::build::cargo;
-use crate::host::IDS;
+use crate::host::registry::STARTER_HOSTS;
 use crate::support::fs::with_path;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -60,7 +60,7 @@ pub(crate) fn write(folder: &Path, source: Option<Source>) -> Result<Vec<String>
     };
     write(
         &main,
-        &include_str!("template.rs.in").replace("@HOSTS@", &IDS.join(", ")),
+        &include_str!("template.rs.in").replace("@HOSTS@", &STARTER_HOSTS.ids()),
     )?;
     let package = format!(
         "[package]\nname = \"{}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n",

@@ -38,6 +38,8 @@ pub(super) struct Delivery {
     hosts: Parties,
     spec: &'static EventSpec,
     event: Event,
+    /// The hosts whose entries run their handlers for this event in another process.
+    covered_by: Vec<&'static Profile>,
 }
 
 impl Delivery {
@@ -57,7 +59,17 @@ impl Delivery {
             spec.kind.name()
         };
         outcome.debug(|| format!("parsed event={name}{}", tool_word(event.decoded())));
-        let delivery = Self { hosts, spec, event };
+        let covered_by = if hosts.is_imported() {
+            imported::covered_by(request.hooks, hosts, spec, &event)
+        } else {
+            Vec::new()
+        };
+        let delivery = Self {
+            hosts,
+            spec,
+            event,
+            covered_by,
+        };
         if let Some(why) = delivery.reason_to_skip(request, outcome) {
             outcome.debug(|| format!("skipped: {why}"));
             return None;
@@ -78,15 +90,23 @@ impl Delivery {
         outcome: &mut Outcome,
         supervisor: &mut dyn Supervisor,
     ) {
-        let Self { hosts, spec, event } = self;
+        let Self {
+            hosts, spec, event, ..
+        } = self;
         let mut handlers = request.hooks.for_event(hosts.author, spec);
         let end = started + Budget::new(hosts.running, spec, &handlers).total;
         if request.environment.nested || !hosts.is_targeted() {
             handlers.retain(|handler| handler.is_guard());
         }
+        handlers.retain(|handler| {
+            !self
+                .covered_by
+                .iter()
+                .any(|host| handler.hosts().contains(host))
+        });
         if spec.kind.has_tool() {
             let call = ToolCall::wrap(event.clone());
-            handlers.retain(|handler| handler.wants(&call));
+            handlers.retain(|handler| handler.may_want(&call));
         }
         Dispatch {
             hooks: request.hooks,
@@ -101,13 +121,10 @@ impl Delivery {
     }
 
     fn reason_to_skip(&self, request: &Request<'_>, outcome: &mut Outcome) -> Option<&'static str> {
-        let Self { hosts, spec, event } = self;
+        let Self { hosts, event, .. } = self;
         if request.environment.switched_off {
             Some("AGENT_HOOKS is off")
-        } else if hosts.is_imported()
-            && hosts.is_targeted()
-            && imported::is_covered(request.hooks, *hosts, spec, event)
-        {
+        } else if hosts.is_targeted() && !self.covered_by.is_empty() {
             Some("the host's own config has an entry for it")
         } else if event.decoded().look_alike.is_none() && self.is_echo(request.hooks, outcome) {
             Some("it is our own `keep_working`")

@@ -26,7 +26,7 @@ impl Dispatch<'_> {
     pub(super) fn run(mut self, handlers: &[&'static Handler]) {
         let counts = self.spec.kind.is_stop() && handlers.iter().any(|handler| handler.replies());
         let retries = counts.then(|| Retries::open(self.event, self.spec.kind));
-        let missing = self.missing();
+        let unreadable = self.unreadable();
         let mut objected = false;
         // Whether the answer prepared for a crash is a guard's. `None` if it must be prepared anew.
         let mut prepared_for = None;
@@ -44,8 +44,8 @@ impl Dispatch<'_> {
                     .min(self.end.saturating_duration_since(Instant::now())),
             );
             self.outcome.ran.push(name);
-            let result = match missing.filter(|_| is_guard) {
-                Some(missing) => Err(format!("could not run: {missing}")),
+            let result = match unreadable.filter(|_| is_guard) {
+                Some(cause) => Err(format!("could not run: {cause}")),
                 None => self.call(handler),
             };
             let result = match result {
@@ -71,13 +71,13 @@ impl Dispatch<'_> {
         }
     }
 
-    /// What the payload lacks, if a guard cannot judge without it.
-    fn missing(&self) -> Option<&'static str> {
+    /// Why a guard cannot judge the event, if it cannot.
+    fn unreadable(&self) -> Option<&'static str> {
         match self.spec.kind {
             Kind::UserPromptSubmit if self.event.decoded().prompt.is_none() => {
                 Some("the prompt cannot be found in the payload")
             }
-            event if event.has_tool() => ToolCall::wrap(self.event.clone()).missing(),
+            event if event.has_tool() => ToolCall::wrap(self.event.clone()).unreadable(),
             _ => None,
         }
     }
@@ -100,7 +100,7 @@ impl Dispatch<'_> {
             spec: self.spec,
             event: self.event,
             ask_fallback: self.hooks.ask_fallback,
-            handler: handler.declaration.name,
+            handler,
             warnings: Vec::new(),
         };
         let answer = downgrader.apply(reply);

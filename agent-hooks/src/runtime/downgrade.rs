@@ -4,7 +4,8 @@
 //! `ask_or_deny`, and replies that reach a host through an import or an event wired by hand. What
 //! the host would ignore falls to the safe side, with a warning.
 
-use crate::event::{Event, Kind, Tool};
+use crate::event::{Event, Kind, ToolCall};
+use crate::handler::Handler;
 use crate::host::{EventSpec, Profile};
 use crate::reply::{Answer, AskFallback, Decision, Rewrite, Verb};
 use crate::support::json::{Json, Lazy};
@@ -15,7 +16,7 @@ pub(super) struct Downgrader<'a> {
     pub(super) spec: &'static EventSpec,
     pub(super) event: &'a Event,
     pub(super) ask_fallback: AskFallback,
-    pub(super) handler: &'static str,
+    pub(super) handler: &'a Handler,
     pub(super) warnings: Vec<String>,
 }
 
@@ -66,7 +67,7 @@ impl Downgrader<'_> {
             let host = self.profile.host;
             self.warnings.push(format!(
                 "`{}`: {host} does not honour `{}` on {}{native}, so {otherwise}",
-                self.handler,
+                self.handler.declaration.name,
                 verb.name(),
                 event.name()
             ));
@@ -77,7 +78,10 @@ impl Downgrader<'_> {
     fn decision(&mut self, mut decision: Decision) -> Decision {
         // A blank reason voids the decision on some hosts.
         if let Some(reason) = decision.reason_mut().filter(|reason| is_blank(reason)) {
-            *reason = format!("The hook `{}` objects, and gave no reason", self.handler);
+            *reason = format!(
+                "The hook `{}` objects, and gave no reason",
+                self.handler.declaration.name
+            );
         }
         let verb = match decision {
             Decision::Pass => return decision,
@@ -85,6 +89,7 @@ impl Downgrader<'_> {
                 return self.instead_of_ask(reason);
             }
             Decision::Ask(_) => Verb::Ask,
+            Decision::Approve if !self.may_approve() => return Decision::Pass,
             Decision::Approve => Verb::Approve,
             Decision::KeepWorking(_) => Verb::KeepWorking,
             Decision::Deny(_) => Verb::Deny,
@@ -94,6 +99,19 @@ impl Downgrader<'_> {
         } else {
             Decision::Pass
         }
+    }
+
+    /// An approval needs a certain match. Filters let possible ones through, for denials' sake.
+    fn may_approve(&mut self) -> bool {
+        let is_certain = self.handler.is_certain(&ToolCall::wrap(self.event.clone()));
+        if !is_certain {
+            self.warnings.push(format!(
+                "`{}` approved a call that its filters do not match for certain (every path, the \
+                 target of every link, the exact server), so that counts as no opinion",
+                self.handler.declaration.name
+            ));
+        }
+        is_certain
     }
 
     fn instead_of_ask(&mut self, reason: String) -> Decision {
@@ -132,7 +150,7 @@ impl Downgrader<'_> {
             .ok_or("rewrote an event that has no call")?;
         let old = call.input.as_ref().map(Lazy::json);
         match rewrite {
-            Rewrite::Command(_) if call.tool != Tool::Bash => {
+            Rewrite::Command(_) if call.command_key.is_empty() => {
                 Err("used `rewrite_command` on a call that is not a shell call")
             }
             Rewrite::Command(line) => {

@@ -60,3 +60,18 @@ impl Environment {
 pub(crate) fn is_switched_off() -> bool {
     env::var_os("AGENT_HOOKS").is_some_and(|value| value == "off")
 }
+
+/// Whether the shell that started us may have run a start-up file of the user's. Anything that such
+/// a file prints comes before our reply on stdout, where it makes the host drop the reply.
+pub(super) fn shell_has_startup_file() -> bool {
+    let variable = |name| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    let zshenv = || Some(variable("ZDOTDIR").or_else(env::home_dir)?.join(".zshenv"));
+    let is_zsh = variable("SHELL").is_some_and(|shell| shell.ends_with("zsh"));
+    cfg!(unix)
+        && (variable("BASH_ENV").is_some()
+            || (is_zsh && zshenv().is_some_and(|file| file.exists())))
+}

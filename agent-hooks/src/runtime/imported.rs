@@ -7,14 +7,44 @@ use super::delivery::Parties;
 use super::installed::{InstallDir, InstalledCommand};
 use crate::event::Event;
 use crate::handler::Hooks;
-use crate::host::{ConfigEntry, EventSpec, Profile, Roots, Scope};
+use crate::host::{ConfigEntry, EventSpec, Profile, Roots, Scope, registry};
 use crate::support::fs::is_same_file;
 use std::env;
 use std::path::{Path, PathBuf};
 
-/// Whether the running host will also start us for this event from its own config.
-pub(super) fn is_covered(hooks: &Hooks, hosts: Parties, spec: &EventSpec, event: &Event) -> bool {
-    let (profile, file) = (hosts.running, hosts.running.layout.config);
+/// The hosts whose entries for this event the running host starts too, and prefers to the entry that
+/// started us: its own, and those that come earlier among its imports.
+pub(super) fn covered_by(
+    hooks: &Hooks,
+    hosts: Parties,
+    spec: &EventSpec,
+    event: &Event,
+) -> Vec<&'static Profile> {
+    let imports = hosts
+        .running
+        .imports
+        .iter()
+        .filter_map(|id| registry::find(id));
+    let mut preferred: Vec<_> = [hosts.running]
+        .into_iter()
+        .chain(imports)
+        .take_while(|profile| profile.host != hosts.configured_for.host)
+        .collect();
+    preferred.retain(|profile| {
+        hooks.targets.contains(profile) && has_entry(hooks, profile, hosts, spec, event)
+    });
+    preferred
+}
+
+/// Whether the config of `profile` will start us for this event.
+fn has_entry(
+    hooks: &Hooks,
+    profile: &Profile,
+    hosts: Parties,
+    spec: &EventSpec,
+    event: &Event,
+) -> bool {
+    let file = profile.layout.config;
     let opened = event.decoded().roots.first().map(PathBuf::from);
     let roots = Roots {
         project: opened.unwrap_or_else(|| event.project_root().to_owned()),
@@ -24,7 +54,12 @@ pub(super) fn is_covered(hooks: &Hooks, hosts: Parties, spec: &EventSpec, event:
     // user's config, nothing shows that it is.
     let users_folder = hosts.configured_for.layout.base(&roots, Scope::User);
     let is_users = InstallDir::of_running_binary().is_some_and(|dir| dir.is_in(&roots.home))
-        || file.setup.was_started_from(&users_folder);
+        || hosts
+            .running
+            .layout
+            .config
+            .setup
+            .was_started_from(&users_folder);
     let scopes: &[Scope] = if is_users {
         &[Scope::User]
     } else {

@@ -1,7 +1,8 @@
 //! What a run has to say so far, and how that becomes stdout, stderr and an exit code.
 
+use super::environment::shell_has_startup_file;
 use crate::event::Event;
-use crate::host::{Encoded, EventSpec, Profile, TextLimit};
+use crate::host::{DenialExit, Encoded, EventSpec, Profile, TextLimit};
 use crate::reply::{Answer, Decision, Verb, append};
 use serde_json::Value;
 
@@ -54,12 +55,15 @@ pub(crate) struct Route {
 }
 
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Outcome {
     pub(crate) route: Option<Route>,
     event: Option<Event>,
     pub(crate) answer: Answer,
     pub(super) uniform_exit_codes: bool,
     pub(super) is_debugging: bool,
+    /// Whether a host started this process, and so through a shell.
+    pub(super) is_from_host: bool,
     pub(super) ran: Vec<&'static str>,
     lines: Vec<String>,
     /// The failures that block nothing.
@@ -191,7 +195,10 @@ impl Outcome {
         if denial {
             self.answer.rewrite = None;
         }
-        let Encoded { stdout, exit_2 } = match &self.answer.raw {
+        let Encoded {
+            stdout,
+            denial_exit,
+        } = match &self.answer.raw {
             Some(Value::String(text)) => format!("{text}\n").into(),
             Some(json) => format!("{json}\n").into(),
             None => {
@@ -200,7 +207,12 @@ impl Outcome {
                     .encode(spec, self.event.as_ref().map(Event::decoded), &self.answer)
             }
         };
-        if !(exit_2 || (denial && self.uniform_exit_codes)) {
+        let exits_2 = || match denial_exit {
+            DenialExit::Never => false,
+            DenialExit::Always => true,
+            DenialExit::IfStdoutMayBeSpoiled => self.is_from_host && shell_has_startup_file(),
+        };
+        if !(denial && (self.uniform_exit_codes || exits_2())) {
             return (stdout, 0);
         }
         let logged = self.lines.len();

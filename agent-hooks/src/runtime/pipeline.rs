@@ -44,6 +44,7 @@ impl<'a> Pipeline<'a> {
     pub(super) fn receive(request: Request<'a>, supervisor: impl Supervisor + 'a) -> Self {
         let mut outcome = Outcome::default();
         outcome.uniform_exit_codes = request.args.uniform_exit_codes;
+        outcome.is_from_host = request.environment.is_from_host;
         outcome.is_debugging = request.environment.debug;
         for warning in &request.args.warnings {
             outcome.warn(warning);
@@ -58,9 +59,9 @@ impl<'a> Pipeline<'a> {
         };
         if let Err(cause) = pipeline.examine() {
             let guards = &pipeline.guards;
-            pipeline
-                .outcome
-                .fail(&blame(guards, &cause), !guards.is_empty());
+            // A binary without its handlers cannot tell whether a guard was due.
+            let may_guard = !guards.is_empty() || pipeline.has_lost_guards();
+            pipeline.outcome.fail(&blame(guards, &cause), may_guard);
         }
         pipeline
     }
@@ -76,6 +77,11 @@ impl<'a> Pipeline<'a> {
             );
         }
         self.outcome.finish()
+    }
+
+    fn has_lost_guards(&self) -> bool {
+        let spec = self.outcome.route.and_then(|route| route.spec);
+        Hooks::link_problem().is_some() && spec.is_some_and(|spec| spec.kind.is_guarded())
     }
 
     fn examine(&mut self) -> Result<(), String> {
@@ -127,6 +133,11 @@ impl<'a> Pipeline<'a> {
         self.answer_to(profile, spec, author);
         if !targets.contains(author) {
             return Err(self.not_targeted(&format!("{} is not a target", author.host)));
+        }
+        if let Some(problem) =
+            Hooks::link_problem().filter(|_| !self.request.environment.switched_off)
+        {
+            return Err(problem.to_owned());
         }
         self.prepare("examining the event");
         match (spec, name) {

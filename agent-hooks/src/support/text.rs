@@ -80,3 +80,20 @@ pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
 pub(crate) fn timestamp() -> String {
     humantime::format_rfc3339_millis(std::time::SystemTime::now()).to_string()
 }
+
+/// `text` on one line and safe for a terminal: control characters, and those that reverse the
+/// direction of writing, are shown as escapes.
+#[allow(dead_code)]
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for letter in text.chars() {
+        if letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}

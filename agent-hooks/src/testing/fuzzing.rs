@@ -9,7 +9,7 @@ pub fn check_json(input: &[u8], pieces: &[usize]) -> bool {
 }
 
 pub fn parse_patch(text: &str) -> Vec<Edit> {
-    patch::parse(text)
+    patch::parse(text).edits
 }
 
 pub fn normalize(path: &str, base: &str) -> String {

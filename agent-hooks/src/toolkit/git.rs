@@ -5,7 +5,7 @@
 use super::{Captured, Process};
 use crate::event::Event;
 use crate::event::project::git_top;
-use crate::support::fs::with_path;
+use crate::support::fs::{follow_links, with_path};
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
@@ -86,6 +86,26 @@ impl Event {
     reason = "they are the same for all, and given on the type"
 )]
 impl Git {
+    /// The repository around `folder`, such as a command's [`cwd`](super::shell::Command::cwd). A
+    /// relative folder starts at this one's top. `None` if it is in no repository.
+    ///
+    /// ```
+    /// # fn example(call: &agent_hooks::PreToolUse) -> Option<String> {
+    /// let commands = call.commands();
+    /// let push = commands.iter().find(|command| command.is("git"))?;
+    /// let branch = call.git()?.at(push.cwd()?)?.branch().ok()?;
+    /// # branch }
+    /// ```
+    #[must_use]
+    pub fn at(&self, folder: impl AsRef<Path>) -> Option<Self> {
+        let folder = follow_links(&self.root.join(folder));
+        // Unlike for the project's root, a submodule counts here as a repository of its own.
+        let root = folder.ancestors().find(|top| top.join(".git").exists())?;
+        Some(Self {
+            root: root.to_owned(),
+        })
+    }
+
     /// The branch that is checked out, even if it has no commit yet. `None` if `HEAD` is detached.
     pub fn branch(&self) -> io::Result<Option<String>> {
         let name = self.ask(&["symbolic-ref", "--quiet", "HEAD"])?;

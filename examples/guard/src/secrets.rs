@@ -2,78 +2,22 @@
 
 use crate::Reply;
 use agent_hooks::prelude::*;
-use agent_hooks::toolkit::shell::{Command, Redirect};
-use std::path::Path;
 
-const NAMES: [&str; 7] = [
-    ".env",
-    ".netrc",
-    ".pgpass",
-    ".git-credentials",
-    "id_rsa",
-    "id_ecdsa",
-    "id_ed25519",
-];
-const ENDINGS: [&str; 4] = [".pem", ".key", ".p12", "/.aws/credentials"];
-/// `.env.example` and its like hold no values.
-const TEMPLATES: [&str; 4] = [".example", ".sample", ".template", ".dist"];
-
-#[hook(PreToolUse, tool = "Edit")]
-fn edits(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
-    refuse(call.project_root(), call.paths().iter().map(String::as_str))
+/// Templates such as `.env.example` hold no values, so they are not listed.
+#[hook(
+    PreToolUse,
+    touches = "**/.env{,.local,.*.local,.dev*,.prod*,.stag*,.test}"
+)]
+fn environment_files(_: &PreToolUse) -> Reply<PreToolUse> {
+    Reply::deny("That file holds secrets and is off limits. Ask the user, or see .env.example.")
 }
 
-/// Codex reads files only through the shell.
-#[hook(PreToolUse, tool = "Read|Grep", hosts = [claude, cursor, gemini, copilot])]
-fn reads(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
-    edits(call)
-}
-
-#[hook(PreToolUse, tool = "Bash")]
-fn shell(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
-    let commands = call.commands();
-    let redirected = commands.redirects().iter().map(Redirect::target);
-    refuse(
-        call.cwd(),
-        redirected.chain(commands.iter().flat_map(files_opened)),
-    )
-}
-
-/// The files of the programs with which agents commonly show or change one.
-fn files_opened(command: &Command) -> impl Iterator<Item = &str> {
-    let skipped = match command.program() {
-        "cat" | "head" | "tail" | "less" | "more" | "nl" | "cut" | "sort" | "diff" | "base64"
-        | "xxd" | "cp" | "mv" | "rm" | "tee" => 0,
-        // The first operand is a pattern or a script.
-        "grep" | "rg" | "sed" | "awk" => 1,
-        _ => usize::MAX,
-    };
-    command.operands(&[]).skip(skipped)
-}
-
-fn refuse<'a>(base: &Path, mut paths: impl Iterator<Item = &'a str>) -> Option<Reply<PreToolUse>> {
-    let leads_to_secret = |path: &str| {
-        base.join(path)
-            .canonicalize()
-            .is_ok_and(|real| is_secret(&real.to_string_lossy()))
-    };
-    let path = paths.find(|path| is_secret(path) || leads_to_secret(path))?;
-    Some(Reply::deny(format!(
-        "{path} holds secrets and is off limits. Ask the user, or see .env.example."
-    )))
-}
-
-fn is_secret(path: &str) -> bool {
-    // On macOS and Windows, `.ENV` is the same file. To a shell, so is `.env*`.
-    let path = format!(
-        "/{}",
-        path.trim_end_matches('*').to_lowercase().replace('\\', "/")
-    );
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let ends_with = |endings: &[&str]| endings.iter().any(|end| path.ends_with(end));
-    NAMES.contains(&name)
-        || ends_with(&ENDINGS)
-        || (name.starts_with(".env.") && !ends_with(&TEMPLATES))
+#[hook(
+    PreToolUse,
+    touches = "**/{*.{pem,key,p12},id_{rsa,ecdsa,ed25519},.netrc,.pgpass,.git-credentials,.aws/credentials}"
+)]
+fn credentials(_: &PreToolUse) -> Reply<PreToolUse> {
+    Reply::deny("That file holds secrets and is off limits. Ask the user.")
 }
 
 #[cfg(test)]
@@ -98,7 +42,11 @@ mod tests {
         for path in [
             ".env",
             "api/.env.local",
-            ".ENV",
+            if cfg!(target_os = "linux") {
+                ".env.production"
+            } else {
+                ".ENV"
+            },
             "tls/server.key",
             "/home/user/.ssh/id_ed25519",
         ] {

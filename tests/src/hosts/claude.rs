@@ -28,6 +28,7 @@ pub(super) const HOST: TestHost = TestHost {
         pass: "",
         denial: DENIAL,
         denial_code: 2,
+        blind_denial_code: 2,
         denial_with_texts: DENIAL_WITH_TEXTS,
         message: Some(r#"{"systemMessage":$}"#),
         error_exit: ErrorExit::UnlessGuarded,

@@ -24,6 +24,7 @@ pub(super) const HOST: TestHost = TestHost {
     echoes_reason: false,
     replies: Replies {
         denial_code: 0,
+        blind_denial_code: 0,
         context_limit: ContextLimit::Bytes(10_000),
         ..super::claude::HOST.replies
     },

@@ -26,6 +26,7 @@ pub(super) const HOST: TestHost = TestHost {
         pass: "",
         denial: r#"{"permissionDecision":"deny","permissionDecisionReason":$}"#,
         denial_code: 0,
+        blind_denial_code: 2,
         denial_with_texts: DENIAL_WITH_TEXTS,
         message: Some(r#"{"type":"progress","message":$}"#),
         error_exit: ErrorExit::Never,

@@ -31,6 +31,7 @@ pub(super) const HOST: TestHost = TestHost {
         pass: "{}",
         denial: r#"{"permission":"deny","user_message":$,"agent_message":$}"#,
         denial_code: 0,
+        blind_denial_code: 0,
         denial_with_texts: r#"{"permission":"deny","user_message":"No","agent_message":"No"}"#,
         message: None,
         error_exit: ErrorExit::UnlessGuarded,

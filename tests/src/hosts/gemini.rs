@@ -27,6 +27,7 @@ pub(super) const HOST: TestHost = TestHost {
         pass: "{}",
         denial: r#"{"decision":"deny","reason":$}"#,
         denial_code: 0,
+        blind_denial_code: 0,
         denial_with_texts: r#"{"decision":"deny","reason":"No","systemMessage":"M1\nM2"}"#,
         message: Some(r#"{"systemMessage":$}"#),
         error_exit: ErrorExit::Always,

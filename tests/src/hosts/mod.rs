@@ -10,6 +10,7 @@ mod copilot;
 mod cursor;
 mod gemini;
 mod table;
+mod vscode;
 
 use crate::Payload;
 use serde_json::Value;
@@ -59,6 +60,8 @@ pub struct Replies {
     pub denial: &'static str,
     /// The exit code of any denial.
     pub denial_code: i32,
+    /// The exit code of a denial that is sent without the payload having been read.
+    pub blind_denial_code: i32,
     /// A denial for the reason `No`, with the context `C1\nC2` and the message `M1\nM2`.
     pub denial_with_texts: &'static str,
     /// The form that shows the user a message, if there is one.

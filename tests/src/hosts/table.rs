@@ -111,6 +111,21 @@ macro_rules! host_table {
                 raw ["userPromptTransformed"]
                 tools [Read Grep Glob Web Agent Mcp]
             }
+            vscode VsCode {
+                events {
+                    SessionStart: context message;
+                    UserPromptSubmit: deny ask_or_deny context message;
+                    PreToolUse: deny ask ask_or_deny approve context message rewrite_command;
+                    PostToolUse: context message;
+                    Stop: keep_working message;
+                    SubagentStart: context;
+                    SubagentStop: keep_working message;
+                    PreCompact: ;
+                }
+                natives []
+                raw []
+                tools [Read Grep Glob Agent Mcp]
+            }
         }
     };
 }

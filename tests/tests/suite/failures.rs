@@ -268,7 +268,7 @@ fn a_stall_before_the_first_guard_denies() {
     for (host, running) in waiting {
         running
             .wait()
-            .denies_naming(host, &["`secrets`", "timed out"]);
+            .denies_blindly(host, &["`secrets`", "timed out"]);
     }
 }
 

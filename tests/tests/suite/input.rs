@@ -36,7 +36,7 @@ fn input_that_cannot_be_read_is_denied_with_one_line() {
         ];
         for (input, cause) in cases {
             let ran = scripted(&sandbox, &[]).before_tool(host).run(input);
-            ran.denies_naming(host, &["`first`", cause])
+            ran.denies_blindly(host, &["`first`", cause])
                 .logs(&[&ran.reason()]);
         }
     }
@@ -72,7 +72,7 @@ fn input_that_does_not_arrive_in_time_is_denied() {
     for (host, running) in waiting {
         running
             .wait()
-            .denies_naming(host, &["`first`", "input", "timed out"]);
+            .denies_blindly(host, &["`first`", "input", "timed out"]);
     }
 }
 

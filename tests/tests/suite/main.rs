@@ -6,6 +6,7 @@ mod decoding;
 mod detection;
 mod failures;
 mod filters;
+mod guarded;
 mod hosts;
 mod imports;
 mod in_process;

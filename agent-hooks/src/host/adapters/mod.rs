@@ -7,6 +7,7 @@ mod cursor;
 mod gemini;
 #[cfg(test)]
 mod regressed;
+mod vscode;
 
 super::registry::hosts! {
     claude: Claude, CLAUDE;
@@ -14,6 +15,7 @@ super::registry::hosts! {
     codex: Codex, CODEX;
     gemini: Gemini, GEMINI;
     copilot: Copilot, COPILOT;
+    vscode: VsCode, VSCODE;
     #[cfg(test)]
     regressed: Regressed, REGRESSED;
 }

@@ -38,6 +38,7 @@ pub(crate) fn common_fields(spec: &EventSpec, payload: Json<'_>) -> Decoded {
     let mut decoded = Decoded {
         session_id: payload.string("session_id"),
         cwd: payload.string("cwd"),
+        has_garbled_folder: payload.get("cwd").is_some_and(Json::is_garbled),
         transcript_path: payload.string("transcript_path"),
         model: payload.string("model"),
         agent_id: payload.string("agent_id"),

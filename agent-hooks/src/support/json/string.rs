@@ -113,3 +113,14 @@ fn code_unit(bytes: &[u8]) -> Option<u16> {
     });
     u16::try_from(unit?).ok()
 }
+
+/// Whether the text between a string's quotes has a backslash that starts no JSON escape.
+pub(super) fn has_unknown_escape(mut rest: &[u8]) -> bool {
+    while let Some(backslash) = find(b'\\', rest) {
+        match escape(&rest[backslash..]) {
+            (_, 1) => return true,
+            (_, length) => rest = &rest[backslash + length..],
+        }
+    }
+    false
+}

@@ -1,7 +1,7 @@
 //! Reads single values out of a checked document.
 
 use super::scan::{JsonScanner, SyntaxError, is_scalar, is_space};
-use super::string::{closing_quote, decode, decodes_to};
+use super::string::{closing_quote, decode, decodes_to, has_unknown_escape};
 use serde_json::Value;
 use std::borrow::Cow;
 use std::fmt;
@@ -150,6 +150,12 @@ impl<'a> Json<'a> {
         self.children(b'[')
     }
 
+    /// An object's keys and values.
+    pub(crate) fn members(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
+        let mut children = self.children(b'{');
+        std::iter::from_fn(move || Some((children.next()?.as_str()?, children.next()?)))
+    }
+
     /// The member `key`, even if it is `null`. Of two, the last counts, as in the hosts.
     pub(crate) fn member(self, key: &str) -> Option<Self> {
         let (mut children, mut found) = (self.children(b'{'), None);
@@ -213,6 +219,16 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// Whether this is a string whose writer did not escape its backslashes, as in `"D:\app\new"`.
+    /// There is then no telling whether a `\n` in it is a line break.
+    pub(crate) fn is_garbled(self) -> bool {
+        let [b'"', text @ .., _] = self.bytes() else {
+            return false;
+        };
+        let is_drive = matches!(text, [letter, b':', b'\\', next, ..] if letter.is_ascii_alphabetic() && b"bfnrt".contains(next));
+        is_drive || has_unknown_escape(text)
+    }
+
     pub(crate) fn to_value(self) -> Value {
         self.document.tree(&mut { self.start }, 0)
     }
@@ -248,6 +264,15 @@ pub(crate) struct Lazy {
 }
 
 impl Lazy {
+    /// A string that is in no payload.
+    pub(crate) fn of_text(text: &str) -> Self {
+        let bytes = Value::from(text).to_string().into_bytes();
+        let root = 0..bytes.len();
+        Arc::new(Document::new(bytes, root, Vec::new()))
+            .root()
+            .keep()
+    }
+
     pub(crate) fn json(&self) -> Json<'_> {
         Json {
             document: &self.document,

@@ -7,7 +7,7 @@ use crate::event::{Tool, ToolCall};
 impl ToolCall {
     /// What a shell call would run. Empty, and complete, for any other call.
     ///
-    /// The line starts in [`cwd`](crate::event::Event::cwd), so each command's own
+    /// The line is read once, for all handlers. It starts in [`cwd`](crate::event::Event::cwd), so each command's own
     /// [`cwd`](super::Command::cwd) is absolute.
     ///
     /// ```
@@ -39,7 +39,7 @@ impl ToolCall {
     /// ```
     #[must_use]
     pub fn commands(&self) -> Commands {
-        self.read_commands()
+        Commands::clone(&self.cached(|| self.read_commands()))
     }
 
     fn read_commands(&self) -> Commands {

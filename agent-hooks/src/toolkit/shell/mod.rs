@@ -37,10 +37,9 @@ mod walk;
 
 pub use command::Command;
 pub use redirect::Redirect;
-#[expect(unused_imports)]
 pub(crate) use {
     files::{Access, FileUse},
-    path::{ShellPath, Spelling, Start},
+    path::{Spelling, Start},
 };
 
 use std::collections::HashMap;

@@ -87,3 +87,16 @@ fn on_error_deny_makes_a_guard_of_a_prompt_handler() {
         }
     }
 }
+
+#[test]
+fn a_library_that_is_linked_without_include_runs_and_is_reported() {
+    const HELPER_ONLY: &str = env!("CARGO_BIN_EXE_helper_only");
+    run(HELPER_ONLY, Payload::write("claude", "a.pem", "")).denies_naming("claude", &["keys"]);
+    for command in [&["list"][..], &["install", "--no-build"], &["doctor"]] {
+        let warns = |program| {
+            let ran = Sandbox::default().hook(program).args(command).run("");
+            (ran.stdout + &ran.stderr).contains("add `include = [team_guards]`")
+        };
+        assert!(warns(HELPER_ONLY) && !warns(ODD), "{command:?}");
+    }
+}

@@ -43,7 +43,7 @@ fn portable_tools() {
         ("glob", "PreToolUse.Glob"),
         ("agent either", "PreToolUse.Agent"),
         ("any_mcp demo_server demo_echo", "PreToolUse.mcp"),
-        ("native", "PreToolUse.Monitor"),
+        ("bash native", "PreToolUse.Monitor"),
     ]);
 }
 

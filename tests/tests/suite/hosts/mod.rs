@@ -5,3 +5,4 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod vscode;

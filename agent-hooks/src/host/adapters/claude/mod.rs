@@ -3,6 +3,7 @@
 mod protocol;
 mod sample;
 mod setup;
+mod tools;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit};
@@ -27,6 +28,7 @@ pub(super) static PROFILE: Profile = Profile {
         Tool::Agent,
         Tool::Mcp,
     ],
+    built_ins: tools::BUILT_INS,
     context_limit: Some(TextLimit::Utf16Units(10_000)),
     default_timeout: Duration::from_mins(10),
     errors_block: false,

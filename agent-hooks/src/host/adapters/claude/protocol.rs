@@ -1,9 +1,9 @@
-use super::Adapter;
-use crate::event::{Decoded, DecodedCall, Kind, Tool, TranscriptReaders};
+use super::{Adapter, tools};
+use crate::event::{Decoded, DecodedCall, Kind, TranscriptReaders};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
-use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
-use crate::reply::{Answer, Decision};
+use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::reply::Answer;
 use crate::support::json::Json;
 
 impl Protocol for Adapter {
@@ -54,7 +54,7 @@ impl Protocol for Adapter {
     fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
         Encoded {
             stdout: claude::nested_reply(spec, answer),
-            exit_2: matches!(answer.decision, Decision::Deny(_)),
+            denial_exit: DenialExit::Always,
         }
     }
 
@@ -69,20 +69,5 @@ fn call(payload: Json<'_>) -> DecodedCall {
     call.output =
         response.map(|response| response.text("stdout").unwrap_or_else(|| response.keep()));
     call.error = payload.text("error");
-    match call.name.as_str() {
-        // `Monitor` runs a command too, but announces it again as `Bash`.
-        "Bash" => call.shell(Some(false)),
-        "PowerShell" => call.shell(Some(true)),
-        "Write" => call.writes("file_path", "content"),
-        "Edit" => call.replaces("file_path", "old_string", "new_string"),
-        "MultiEdit" => call.replaces_many(),
-        "NotebookEdit" => call.replaces("notebook_path", "old_source", "new_source"),
-        "Read" => call.reads(Tool::Read, "file_path"),
-        "Grep" => call.reads(Tool::Grep, "path"),
-        "Glob" => call.reads(Tool::Glob, "path"),
-        "WebFetch" => call.of(Tool::WebFetch),
-        "WebSearch" => call.of(Tool::WebSearch),
-        "Agent" | "Task" => call.of(Tool::Agent),
-        _ => call.of_mcp_if_named("mcp__", "__"),
-    }
+    tools::classify(call, payload)
 }

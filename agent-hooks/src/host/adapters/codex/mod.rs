@@ -3,6 +3,7 @@
 mod protocol;
 mod sample;
 mod setup;
+mod tools;
 mod trust;
 
 use crate::event::{Host, Kind, Tool};
@@ -19,6 +20,7 @@ pub(super) static PROFILE: Profile = Profile {
     events: EVENTS,
     // Files are read and searched through the shell.
     tools: &[Tool::Bash, Tool::Edit, Tool::Agent, Tool::Mcp],
+    built_ins: tools::BUILT_INS,
     context_limit: Some(TextLimit::Bytes(10_000)),
     default_timeout: Duration::from_mins(10),
     errors_block: false,

@@ -1,8 +1,8 @@
-use super::{Adapter, NOTIFY};
-use crate::event::{Decoded, DecodedCall, Kind, Tool, TranscriptReaders};
+use super::{Adapter, NOTIFY, tools};
+use crate::event::{Decoded, DecodedCall, Kind, TranscriptReaders};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
-use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::{Answer, Decision};
 use crate::support::json::Json;
 
@@ -59,20 +59,18 @@ impl Protocol for Adapter {
         }
     }
 
-    /// Always exit 0: PowerShell turns exit 2 into 1, and then the tool runs.
+    /// Exit 2 is a last resort: the host then ignores the JSON and takes all of stderr for the
+    /// reason. On Windows, PowerShell turns it into 1, and the tool runs.
     fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
-        if answer.rewrite.is_none() {
-            return claude::nested_reply(spec, answer).into();
+        let mut answer = answer.clone();
+        if answer.rewrite.is_some() {
+            // A rewrite is void without `allow`, which here approves nothing.
+            answer.decision = Decision::Approve;
         }
-        // A rewrite is void without `allow`, which here approves nothing.
-        claude::nested_reply(
-            spec,
-            &Answer {
-                decision: Decision::Approve,
-                ..answer.clone()
-            },
-        )
-        .into()
+        Encoded {
+            stdout: claude::nested_reply(spec, &answer),
+            denial_exit: DenialExit::IfStdoutMayBeSpoiled,
+        }
     }
 
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {
@@ -85,14 +83,5 @@ fn call(payload: Json<'_>) -> DecodedCall {
         output: payload.get("tool_response").map(Json::keep),
         ..claude::call(payload)
     };
-    match call.name.as_str() {
-        "Bash" => call.shell(None),
-        "apply_patch" => {
-            let patch = call.text("command").or_else(|| payload.text("tool_input"));
-            call.patches(patch)
-        }
-        "view_image" => call.reads(Tool::Other, "path"),
-        "spawn_agent" | "collaborationspawn_agent" => call.of(Tool::Agent),
-        _ => call.of_mcp_if_named("mcp__", "__"),
-    }
+    tools::classify(call)
 }

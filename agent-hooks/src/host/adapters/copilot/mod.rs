@@ -7,6 +7,7 @@
 mod protocol;
 mod sample;
 mod setup;
+mod tools;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile};
@@ -31,11 +32,12 @@ pub(super) static PROFILE: Profile = Profile {
         Tool::Agent,
         Tool::Mcp,
     ],
+    built_ins: tools::BUILT_INS,
     context_limit: None,
     default_timeout: Duration::from_secs(30),
     errors_block: true,
     project_variable: Some("COPILOT_PROJECT_DIR"),
-    imports: &["claude"],
+    imports: &["claude", "vscode"],
     ask_option: None,
     layout: setup::LAYOUT,
     protocol: &Adapter,

@@ -1,8 +1,8 @@
-use super::{Adapter, EVENTS};
-use crate::event::{Decoded, DecodedCall, Edit, EditKind, Kind, McpName, Tool, TranscriptReaders};
+use super::{Adapter, EVENTS, tools};
+use crate::event::{Decoded, DecodedCall, Kind, Tool, TranscriptReaders};
 use crate::host::Marker::Proof;
 use crate::host::dialect::claude;
-use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::Answer;
 use crate::support::json::{Json, Lazy, Object};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -95,8 +95,8 @@ impl Protocol for Adapter {
         }
     }
 
-    /// Always exit 0: on exit 2 the reason can be lost, and a stop or a prompt is not blocked.
-    fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
+    /// Exit 2 denies a tool call, but it blocks no prompt and can lose the reason elsewhere.
+    fn encode(&self, spec: &EventSpec, event: Option<&Decoded>, answer: &Answer) -> Encoded {
         let reply = match spec.kind {
             Kind::PreToolUse => claude::permission_decision(&answer.decision),
             Kind::PermissionRequest => claude::behavior(&answer.decision),
@@ -109,7 +109,16 @@ impl Protocol for Adapter {
             .message
             .as_deref()
             .and_then(|message| self.notice(message));
-        (progress.unwrap_or_default() + &reply.line_or_nothing()).into()
+        Encoded {
+            stdout: progress.unwrap_or_default() + &reply.line_or_nothing(),
+            denial_exit: match (spec.kind, event) {
+                // With no payload to tell, the caller may be another host that loads this config
+                // and discards the flat form.
+                (Kind::PreToolUse, None) => DenialExit::Always,
+                (Kind::PreToolUse, Some(_)) => DenialExit::IfStdoutMayBeSpoiled,
+                _ => DenialExit::Never,
+            },
+        }
     }
 
     /// The only way to the user is a line of its own before the reply.
@@ -145,7 +154,7 @@ fn call(payload: Json<'_>) -> DecodedCall {
     let name = payload
         .string("tool_name")
         .or_else(|| payload.string("toolName"));
-    let mut call = classify(DecodedCall::new(
+    let mut call = tools::classify(DecodedCall::new(
         name,
         payload.any(&["tool_input", "toolArgs", "toolInput"]),
     ));
@@ -172,71 +181,4 @@ fn exited_badly(result: &str) -> bool {
         .and_then(|rest| rest.rsplit_once(" with exit code "));
     code.and_then(|(_, code)| code.parse::<i64>().ok())
         .is_some_and(|code| code != 0)
-}
-
-fn classify(call: DecodedCall) -> DecodedCall {
-    let bare_text = call.input.clone().filter(|input| input.json().is_string());
-    let known_as = |call: DecodedCall, aliases| DecodedCall { aliases, ..call };
-    match call.name.as_str() {
-        "Bash" => known_as(call.shell(None), &["bash"]),
-        "bash" => known_as(call.shell(Some(false)), &["Bash"]),
-        "powershell" => call.shell(Some(true)),
-        "Edit" | "edit" if bare_text.is_some() => {
-            known_as(call.patches(bare_text), &["apply_patch"])
-        }
-        "apply_patch" => {
-            let patch = bare_text
-                .or_else(|| call.text("input"))
-                .or_else(|| call.text("patch"));
-            known_as(call.patches(patch), &["Edit"])
-        }
-        "Edit" | "edit" if call.text("diff").is_some() => known_as(diff(call), &["Edit", "edit"]),
-        "Edit" | "edit" => known_as(
-            call.replaces("path", "old_str", "new_str"),
-            &["Edit", "edit"],
-        ),
-        "Write" | "create" => known_as(call.writes("path", "file_text"), &["Write", "create"]),
-        "Read" | "view" => known_as(call.reads(Tool::Read, "path"), &["Read", "view"]),
-        "Grep" | "grep" | "rg" => {
-            known_as(call.reads(Tool::Grep, "paths"), &["Grep", "grep", "rg"])
-        }
-        "Glob" | "glob" => known_as(call.reads(Tool::Glob, "paths"), &["Glob", "glob"]),
-        "WebFetch" | "web_fetch" => known_as(call.of(Tool::WebFetch), &["WebFetch", "web_fetch"]),
-        "WebSearch" | "web_search" => {
-            known_as(call.of(Tool::WebSearch), &["WebSearch", "web_search"])
-        }
-        "Agent" | "task" => known_as(call.of(Tool::Agent), &["Agent", "task"]),
-        // Built-in names have neither separator. A permission request uses the slash.
-        name => {
-            let mcp = McpName::splits(name, if name.contains('/') { "/" } else { "-" });
-            if mcp.is_empty() {
-                call
-            } else {
-                call.of_mcp(mcp)
-            }
-        }
-    }
-}
-
-/// A permission request describes any change to a file as a git diff.
-fn diff(call: DecodedCall) -> DecodedCall {
-    let diff = call.string("diff").unwrap_or_default();
-    let (head, body) = diff.split_once("\n@@").unwrap_or((&diff, ""));
-    let kind = if head.contains("\ncreate file mode") {
-        EditKind::Write
-    } else if head.contains("\ndeleted file mode") {
-        EditKind::Delete
-    } else {
-        EditKind::Modify
-    };
-    let lines = |sign| {
-        body.lines()
-            .filter_map(|line| line.strip_prefix(sign))
-            .flat_map(|line| [line, "\n"])
-            .collect::<String>()
-    };
-    let edit = call
-        .string("file_path")
-        .map(|path| Edit::new(kind, path, lines('+'), lines('-')));
-    call.edits(edit)
 }

@@ -6,6 +6,7 @@
 mod protocol;
 mod sample;
 mod setup;
+mod tools;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit, Wiring};
@@ -26,6 +27,7 @@ pub(super) static PROFILE: Profile = Profile {
         Tool::Agent,
         Tool::Mcp,
     ],
+    built_ins: tools::BUILT_INS,
     context_limit: Some(TextLimit::Utf16Units(10_000)),
     default_timeout: Duration::from_mins(1),
     errors_block: false,

@@ -1,5 +1,5 @@
-use super::Adapter;
-use crate::event::{Decoded, DecodedCall, Edit, EditKind, Kind, McpName, Tool, TranscriptReaders};
+use super::{Adapter, tools};
+use crate::event::{Decoded, DecodedCall, Kind, McpNames, Tool, TranscriptReaders};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -29,15 +29,18 @@ impl Protocol for Adapter {
         let shared = claude::common_fields(spec, payload);
         let call = spec.kind.has_tool().then(|| call(spec, payload));
         let shell = call.as_ref().filter(|call| call.tool == Tool::Bash);
-        let roots = payload
-            .get("workspace_roots")
-            .into_iter()
-            .flat_map(Json::items);
+        let roots = || {
+            payload
+                .get("workspace_roots")
+                .into_iter()
+                .flat_map(Json::items)
+        };
         Decoded {
             look_alike: look_alike(spec, payload),
             session_id: payload.string("conversation_id").or(shared.session_id),
             cwd: shell.and_then(|call| call.string("cwd")).or(shared.cwd),
-            roots: roots.filter_map(Json::as_str).map(Into::into).collect(),
+            has_garbled_folder: roots().any(Json::is_garbled),
+            roots: roots().filter_map(Json::as_str).map(Into::into).collect(),
             transcript: TranscriptReaders {
                 message: Some(|record| {
                     claude::message_text(record)
@@ -149,20 +152,21 @@ fn call(spec: &EventSpec, payload: Json<'_>) -> DecodedCall {
     let mut call = match spec.name {
         "beforeShellExecution" | "afterShellExecution" => specific("Shell").shell(None),
         "beforeReadFile" => specific("Read").reads(Tool::Read, "file_path"),
-        "afterFileEdit" => specific("Write").replaces_many(),
+        "afterFileEdit" => {
+            specific("Write").replaces_many("edits", ["file_path", "old_string", "new_string"])
+        }
         "beforeMCPExecution" | "afterMCPExecution" => {
             let tool = payload.string("tool_name");
             let call = DecodedCall::new(
                 tool.as_ref().map(|tool| format!("MCP:{tool}")),
                 payload.get("tool_input"),
             );
-            mcp(
-                call,
+            call.of_mcp(McpNames::exact(
                 payload.string("mcp_server_name"),
                 tool.unwrap_or_default(),
-            )
+            ))
         }
-        _ => generic(claude::call(payload)),
+        _ => tools::classify(claude::call(payload)),
     };
     call.error = payload.text("error_message");
     if let Some(result) = payload
@@ -183,31 +187,4 @@ fn call(spec: &EventSpec, payload: Json<'_>) -> DecodedCall {
         call.output = payload.text("output");
     }
     call
-}
-
-fn generic(call: DecodedCall) -> DecodedCall {
-    match call.name.as_str() {
-        "Shell" => call.shell(None),
-        "Write" => call.writes("file_path", "content"),
-        "Delete" => {
-            let edit = call
-                .string("file_path")
-                .map(|path| Edit::new(EditKind::Delete, path, None, None));
-            call.edits(edit)
-        }
-        "Read" => call.reads(Tool::Read, "file_path"),
-        "Grep" if call.string("pattern").is_none() => call.reads(Tool::Glob, "file_path"),
-        "Grep" => call.reads(Tool::Grep, "file_path"),
-        "Fetch" | "WebFetch" => call.of(Tool::WebFetch),
-        "WebSearch" => call.of(Tool::WebSearch),
-        "Task" | "Subagent" | "mcp_task" => call.of(Tool::Agent),
-        name => match name.strip_prefix("MCP:").map(str::to_owned) {
-            Some(tool) => mcp(call, None, tool),
-            None => call,
-        },
-    }
-}
-
-fn mcp(call: DecodedCall, server: Option<String>, tool: String) -> DecodedCall {
-    call.of_mcp(vec![McpName { server, tool }])
 }

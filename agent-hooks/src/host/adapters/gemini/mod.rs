@@ -3,6 +3,7 @@
 mod protocol;
 mod sample;
 mod setup;
+mod tools;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile};
@@ -25,6 +26,7 @@ pub(super) static PROFILE: Profile = Profile {
         Tool::Agent,
         Tool::Mcp,
     ],
+    built_ins: tools::BUILT_INS,
     context_limit: None,
     default_timeout: Duration::from_mins(1),
     errors_block: false,

@@ -1,9 +1,9 @@
-use super::{Adapter, PROFILE};
+use super::{Adapter, PROFILE, tools};
 use crate::event::path::{normalize, normalize_folder};
-use crate::event::{Decoded, DecodedCall, McpName, Tool, TranscriptReaders};
+use crate::event::{Decoded, DecodedCall, Tool, TranscriptReaders};
 use crate::host::Marker::Proof;
 use crate::host::dialect::claude;
-use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
+use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::Answer;
 use crate::support::json::{Json, Object};
 
@@ -64,10 +64,12 @@ impl Protocol for Adapter {
             .maybe("additionalContext", answer.context.as_deref());
         let reply =
             claude::decision("deny", &answer.decision).maybe("hookSpecificOutput", own.non_empty());
-        reply
-            .maybe("systemMessage", answer.message.as_deref())
-            .line()
-            .into()
+        Encoded {
+            stdout: reply
+                .maybe("systemMessage", answer.message.as_deref())
+                .line(),
+            denial_exit: DenialExit::IfStdoutMayBeSpoiled,
+        }
     }
 
     /// With nothing on stdout, the host takes stderr for the reply.
@@ -89,7 +91,7 @@ fn without_hook_context(prompt: String) -> String {
 }
 
 fn call(payload: Json<'_>) -> DecodedCall {
-    let mut call = classify(claude::call(payload), payload);
+    let mut call = tools::classify(claude::call(payload), payload);
     if let Some(response) = payload.get("tool_response") {
         let content = response.get("llmContent").unwrap_or(response).keep();
         call.error = match response.get("error") {
@@ -117,25 +119,4 @@ fn exited_badly(result: &str) -> bool {
         .find(|line| !AFTER_THE_CODE.iter().any(|start| line.starts_with(start)));
     last.and_then(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok())
         .is_some_and(|code| code != 0)
-}
-
-fn classify(call: DecodedCall, payload: Json<'_>) -> DecodedCall {
-    let context = payload.get("mcp_context");
-    if let Some(tool) = context.and_then(|context| context.string("tool_name")) {
-        let server = context.and_then(|context| context.string("server_name"));
-        return call.of_mcp(vec![McpName { server, tool }]);
-    }
-    match call.name.as_str() {
-        "run_shell_command" => call.shell(None),
-        "write_file" => call.writes("file_path", "content"),
-        "replace" => call.replaces("file_path", "old_string", "new_string"),
-        "read_file" => call.reads(Tool::Read, "file_path"),
-        "grep_search" => call.reads(Tool::Grep, "dir_path"),
-        "glob" => call.reads(Tool::Glob, "dir_path"),
-        "list_directory" => call.reads(Tool::Other, "dir_path"),
-        "web_fetch" => call.of(Tool::WebFetch),
-        "google_web_search" => call.of(Tool::WebSearch),
-        "invoke_agent" => call.of(Tool::Agent),
-        _ => call.of_mcp_if_named("mcp_", "_"),
-    }
 }

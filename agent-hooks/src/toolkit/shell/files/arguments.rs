@@ -12,6 +12,8 @@ pub(super) struct Arguments<'a> {
     options: Vec<String>,
     /// The files that are values of options.
     pub(super) option_files: Vec<(Argument<'a>, Access)>,
+    /// The globs that choose the files of a search.
+    pub(super) file_filters: Vec<&'a str>,
     /// The target of a copy, where an option names it.
     pub(super) destination: Option<Argument<'a>>,
     pub(super) operands: Vec<Argument<'a>>,
@@ -104,6 +106,7 @@ impl<'a> Arguments<'a> {
         match kind {
             '<' => self.option_files.push((value, Access::Read)),
             '>' => self.option_files.push((value, Access::Change)),
+            '~' if !value.text.starts_with('!') => self.file_filters.push(value.text),
             '/' => self.destination = Some(value),
             '*' => self.add_operand(usage, value),
             '^' => {

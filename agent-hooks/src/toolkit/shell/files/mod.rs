@@ -9,10 +9,13 @@ mod tests;
 
 use super::argument::Argument;
 use super::command::lowercase_name;
-use super::path::ShellPath;
+use super::path::{ShellPath, Spelling, Start};
 use super::{Command, Commands};
 use arguments::Arguments;
 use table::{Operands, Usage};
+
+/// Each filter is joined to each folder, so this keeps the work linear.
+const MAX_FILTERS: usize = 32;
 
 /// What a command does to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +40,6 @@ impl Commands {
     ///
     /// This never looks at the disk. A word of which nothing is known, such as `"$file"`, is left
     /// out. Each call works the list out anew.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) fn file_uses(&self) -> Vec<FileUse> {
         let mut uses = Vec::new();
         let origin = &self.0.origin;
@@ -82,6 +84,15 @@ impl Recorder<'_> {
         self.uses.push(FileUse { path, access });
     }
 
+    /// The files at any depth under `folder` that match the glob `name`.
+    fn below(&mut self, folder: &ShellPath, name: &str, access: Access) {
+        let below = ShellPath {
+            spelling: Spelling::Pattern,
+            ..ShellPath::literal(Start::Known, &format!("**/{name}"))
+        };
+        self.path(&folder.join(&below, self.origin), access);
+    }
+
     fn argument(&mut self, argument: Argument<'_>, access: Access) {
         let text = argument.text;
         let is_stream = matches!(
@@ -111,6 +122,17 @@ impl Recorder<'_> {
             .operands
             .get(usize::from(skipped)..)
             .unwrap_or_default();
+        for name in given.file_filters.iter().take(MAX_FILTERS) {
+            let mut folders: Vec<_> = operands.iter().flat_map(|it| it.paths()).collect();
+            folders.extend(
+                operands
+                    .is_empty()
+                    .then(|| ShellPath::literal(Start::Known, ".")),
+            );
+            for folder in &folders {
+                self.below(folder, name, Access::Read);
+            }
+        }
         let change = if given.has(usage.recursive_with) {
             Access::ChangeTree
         } else {

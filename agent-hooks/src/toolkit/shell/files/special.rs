@@ -4,7 +4,7 @@ use super::table::{self, Operands};
 use super::{Access, Arguments, Recorder};
 use crate::toolkit::shell::argument::Argument;
 use crate::toolkit::shell::command::lowercase_name;
-use crate::toolkit::shell::path::{ShellPath, Spelling, Start};
+use crate::toolkit::shell::path::{ShellPath, Start};
 
 /// The most starting points and names of one `find` that are combined with each other.
 const MAX_FIND_ITEMS: usize = 32;
@@ -65,11 +65,7 @@ pub(super) fn find(recorder: &mut Recorder<'_>, args: &[Argument<'_>]) {
             continue;
         }
         for name in &names {
-            let below = ShellPath {
-                spelling: Spelling::Pattern,
-                ..ShellPath::literal(Start::Known, &format!("**/{name}"))
-            };
-            recorder.path(&folder.join(&below, recorder.origin), access);
+            recorder.below(folder, name, access);
         }
     }
 }

@@ -16,6 +16,7 @@ pub(super) struct Usage {
     /// - `=` text, and `?` text that is optional and can only be attached;
     /// - `<` a file that is read, and `@` the same if an `@` comes before its name;
     /// - `>` a file that is changed, and `/` the target of a copy;
+    /// - `~` a glob that chooses the files of a search;
     /// - `*` an operand, and `^` the first operand.
     options: &'static str,
     /// The first operand is a pattern, a script or a mode, unless one of these options is given.
@@ -133,13 +134,13 @@ const PROGRAMS: &[Usage] = &[
     Usage {
         first_is_text_unless: Some("-e -f --regexp --file"),
         ..row("grep egrep fgrep zgrep git+grep", Read, "-e= -f< -m= -A= -B= -C= -d= --regexp= \
-            --file< --include= --exclude= --exclude-dir= --exclude-from< --max-count= --context=")
+            --file< --include~ --exclude= --exclude-dir= --exclude-from< --max-count= --context=")
     },
     Usage {
         first_is_text_unless: Some("-e -f --regexp --file"),
         harmless_with: "--files",
-        ..row("rg ag", Read, "-e= -f< -g= -t= -T= -m= -A= -B= -C= -r= -j= -M= --regexp= --file< \
-            --glob= --iglob= --type= --type-not= --max-count= --max-depth= --context= --replace= \
+        ..row("rg ag", Read, "-e= -f< -g~ -t= -T= -m= -A= -B= -C= -r= -j= -M= --regexp= --file< \
+            --glob~ --iglob~ --type= --type-not= --max-count= --max-depth= --context= --replace= \
             --ignore= --color= --sort=")
     },
     Usage {

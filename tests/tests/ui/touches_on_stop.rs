@@ -1,0 +1,6 @@
+use agent_hooks::prelude::*;
+
+hooks_main!();
+
+#[hook(Stop, touches = "db/**")]
+fn handler(_: &Stop) {}
