@@ -27,6 +27,7 @@ mod run;
 mod sandbox;
 mod scenario;
 mod stage;
+mod toolbox;
 
 pub mod page;
 pub mod suite;

@@ -3,8 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 /// One move of the model. Relative paths start at the project.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Runs a shell command.
     Shell(String),
@@ -44,6 +46,14 @@ pub enum Step {
     /// Does something about which the host sends a notification.
     /// Gemini CLI then waits for a person, so the run ends there.
     Notify,
+    /// Calls one of the host's own tools, with exactly this input. Before an `Edit`, Claude Code
+    /// reads the file.
+    Call {
+        /// The name that the model uses.
+        tool: String,
+        /// The input.
+        input: Value,
+    },
     /// Ends the turn with this text.
     Say(String),
 }
@@ -66,6 +76,12 @@ impl Step {
         Self::Edit { path, old, new }
     }
 
+    /// A [`Step::Call`].
+    pub fn call(tool: impl Into<String>, input: Value) -> Self {
+        let tool = tool.into();
+        Self::Call { tool, input }
+    }
+
     fn any(&self, test: fn(&Self) -> bool) -> bool {
         test(self) || matches!(self, Self::Subagent(steps) if steps.iter().any(|s| s.any(test)))
     }
@@ -86,6 +102,7 @@ pub enum Approval {
 #[must_use]
 pub struct Scenario {
     pub(crate) steps: Vec<Step>,
+    pub(crate) model: Option<&'static str>,
     pub(crate) approval: Approval,
     pub(crate) compact: bool,
     pub(crate) trust: bool,
@@ -103,6 +120,7 @@ impl Scenario {
     pub fn new(steps: impl IntoIterator<Item = Step>) -> Self {
         Self {
             steps: steps.into_iter().collect(),
+            model: None,
             approval: Approval::Granted,
             compact: false,
             trust: true,
@@ -111,6 +129,12 @@ impl Scenario {
             review: false,
             linger: |_| true,
         }
+    }
+
+    /// Names the model, which decides the tools that some hosts offer.
+    pub fn model(mut self, name: &'static str) -> Self {
+        self.model = Some(name);
+        self
     }
 
     /// Sets whether tools need permission. By default they do not.

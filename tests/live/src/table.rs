@@ -15,6 +15,8 @@ pub struct Table {
     pub name: String,
     /// The portable tools that it reports.
     pub tools: Vec<String>,
+    /// The built-in tools that the adapter has classified, under the names that hooks see.
+    pub native_tools: Vec<String>,
     /// Its events.
     pub rows: Vec<Row>,
 }
@@ -67,6 +69,7 @@ impl Table {
             id: text(&table["id"]),
             name: text(&table["name"]),
             tools: list(&table["tools"], text),
+            native_tools: items(&table["native_tools"]).iter().map(text).collect(),
             rows: list(&table["rows"], row),
         }
     }

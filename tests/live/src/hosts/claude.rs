@@ -1,15 +1,49 @@
 //! Claude Code, which speaks the Anthropic Messages API.
 
 use std::io;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Driver, json_lines, purpose_of_messages};
+use super::{Driver, json_lines, purpose_of_messages, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Scenario, Step};
+use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
+use crate::{Approval, Purpose, Run, Scenario, Step};
+
+/// The tool `touch` of the harness's MCP server, when the plugin `kit` provides that server.
+const PLUGIN_TOOL: &str = "mcp__plugin_kit_live__touch";
+/// The built-in tools that run without a prompt when approval is granted.
+const ALLOWED: &str = "Glob,Grep,Bash,Monitor,Read,Write,Edit,WebFetch,WebSearch,Agent";
+
+const FILE_TOOLS: &[FileTool] = &[
+    FileTool {
+        name: "Write",
+        model: None,
+        access: Access::Create,
+        input: |path| json!({ "file_path": path, "content": "text" }),
+    },
+    FileTool {
+        name: "Edit",
+        model: None,
+        access: Access::Edit,
+        input: |path| json!({ "file_path": path, "old_string": WORD, "new_string": "pin" }),
+    },
+    FileTool {
+        name: "Read",
+        model: None,
+        access: Access::Read,
+        input: |path| json!({ "file_path": path }),
+    },
+    FileTool {
+        name: "Grep",
+        model: None,
+        access: Access::Search,
+        input: |path| json!({ "pattern": WORD, "path": path, "output_mode": "content" }),
+    },
+];
 
 pub(super) struct Claude;
 
@@ -59,8 +93,50 @@ impl Driver for Claude {
             }
             // The other notifications are for a person at a terminal.
             Step::Notify => Turn::call(format!("mcp__{MCP_SERVER}__elicit"), json!({})),
+            Step::Call { tool, input } if tool == "Edit" => {
+                let read = Turn::call("Read", json!({ "file_path": input["file_path"] }));
+                return Ok(vec![read, Turn::call(tool, input.clone())]);
+            }
+            Step::Call { tool, input } => Turn::call(tool, input.clone()),
             Step::Say(text) => Turn::Say(text.clone()),
         }])
+    }
+
+    /// The older model also gets the tools for a task list.
+    fn models(&self) -> &'static [&'static str] {
+        &["opus", "claude-sonnet-4-5"]
+    }
+
+    /// Requests leave out the tools that are loaded on demand, but the first event lists them all.
+    fn offered_tools(&self, run: &Run) -> Vec<String> {
+        let start = json_lines(&run.stdout).find(|event| event["subtype"] == "init");
+        items(&start.unwrap_or_default()["tools"])
+            .iter()
+            .map(tool_name)
+            .collect()
+    }
+
+    fn name_in_hooks(&self, tool: &str) -> Option<String> {
+        Some(if tool == "Task" { "Agent" } else { tool }.into())
+    }
+
+    fn file_tools(&self) -> &'static [FileTool] {
+        FILE_TOOLS
+    }
+
+    fn guarded_calls(&self) -> Vec<GuardedCall> {
+        let monitor =
+            json!({ "command": "rm watched", "description": "Watch", "timeout_ms": 60_000 });
+        let grep = |key: &str, value: &str, file| {
+            let input = json!({ "pattern": WORD, key: value, "output_mode": "content" });
+            GuardedCall::new("Grep", input, file)
+        };
+        vec![
+            GuardedCall::new("Monitor", monitor, "watched"),
+            GuardedCall::new(PLUGIN_TOOL, json!({ "path": "touched" }), "touched"),
+            grep("path", "secrets", "secrets/key.pem"),
+            grep("glob", ".env", ".env"),
+        ]
     }
 
     fn purpose(&self, request: &Incoming) -> Option<Purpose> {
@@ -143,6 +219,7 @@ impl Claude {
             .env("ANTHROPIC_API_KEY", API_KEY)
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("CLAUDE_CODE_TMPDIR", stage.home("tmp"))
+            .args(["--model", self.model(stage)])
             .args(["--print", "--verbose", "--output-format=stream-json"])
             .args(["--include-hook-events", "--permission-mode=manual"])
             // Before a fetch it would check the domain with Anthropic, which cannot be reached.
@@ -150,9 +227,9 @@ impl Claude {
         // The tools are allowed by name, because Claude Code does not let root bypass permissions.
         // It offers Glob and Grep only when they are named.
         command.arg(match stage.scenario.approval {
-            Approval::Granted => format!(
-                "--allowedTools=Glob,Grep,Bash,Read,Write,Edit,WebFetch,WebSearch,Agent,mcp__{MCP_SERVER}"
-            ),
+            Approval::Granted => {
+                format!("--allowedTools={ALLOWED},mcp__{MCP_SERVER},{PLUGIN_TOOL}")
+            }
             Approval::Needed => "--allowedTools=Glob,Grep".into(),
         });
         if stage
@@ -164,8 +241,25 @@ impl Claude {
                 json!({ "mcpServers": Stage::mcp_servers()? })
             ));
         }
+        if stage
+            .scenario
+            .has_step(|step| matches!(step, Step::Call { tool, .. } if tool == PLUGIN_TOOL))
+        {
+            command.arg("--plugin-dir").arg(write_plugin(stage)?);
+        }
         stage.start(command.args(arguments))?.finish()
     }
+}
+
+/// Makes a plugin that provides the harness's MCP server, and gives its folder.
+fn write_plugin(stage: &Stage) -> io::Result<PathBuf> {
+    let folder = stage.home("kit");
+    let manifest = json!({ "name": "kit", "mcpServers": Stage::mcp_servers()? });
+    stage.sandbox.write(
+        folder.join(".claude-plugin/plugin.json"),
+        manifest.to_string(),
+    )?;
+    Ok(folder)
 }
 
 /// Leaves out `hook_response` events, which repeat a hook's output whether or not it had an effect.

@@ -9,16 +9,26 @@ use std::{env, fs, io};
 use serde_json::{Value, json};
 
 use super::codex_client::Client;
-use super::{Driver, json_lines};
+use super::{Driver, json_lines, request_items, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Scenario, Step};
+use crate::toolbox::{Access, FileTool, GuardedCall, patch_that_adds};
+use crate::{Approval, Purpose, Run, Scenario, Step};
 
-/// The other bundled models call their tools from JavaScript.
-const MODEL: &str = "gpt-5.5";
+/// The tool that runs JavaScript, from which most models call their other tools.
+const SCRIPT_TOOL: &str = "functions/exec";
+/// The start of the line in which a script lists the tools that it can call.
+const SCRIPT_TOOLS: &str = "Scripts can call: ";
 const WAIT: &str = "multi_agent_v1/wait_agent";
+
+const FILE_TOOLS: &[FileTool] = &[FileTool {
+    name: "apply_patch",
+    model: None,
+    access: Access::Create,
+    input: |path| patch_that_adds(path).into(),
+}];
 
 pub(super) struct Codex;
 
@@ -75,12 +85,58 @@ impl Driver for Codex {
                 );
                 return Ok(vec![spawn, Turn::call(WAIT, Value::Null)]);
             }
+            Step::Call { tool, input } => Turn::call(tool, input.clone()),
             Step::Say(text) => Turn::Say(text.clone()),
             Step::WebFetch | Step::WebSearch(_) | Step::Notify => {
                 let problem = format!("Codex has no local tool for {step:?}");
                 return Err(io::Error::new(io::ErrorKind::Unsupported, problem));
             }
         }])
+    }
+
+    /// The first two call their tools directly, and the others from scripts.
+    fn models(&self) -> &'static [&'static str] {
+        &["gpt-5.5", "scripted", "gpt-5.6-luna", "gpt-6.2-sol"]
+    }
+
+    fn census_steps(&self) -> Vec<Step> {
+        let script = format!("text('{SCRIPT_TOOLS}' + ALL_TOOLS.map(tool => tool.name).join(' '))");
+        vec![Step::call(SCRIPT_TOOL, script.into())]
+    }
+
+    fn offered_tools(&self, run: &Run) -> Vec<String> {
+        let declared = request_items(run, "/tools").chain(request_items(run, "/input/0/tools"));
+        let mut tools: Vec<_> = declared.flat_map(declared_names).collect();
+        if tools.iter().any(|tool| tool == SCRIPT_TOOL) {
+            let outputs = request_items(run, "/input").flat_map(|item| items(&item["output"]));
+            let mut lists =
+                outputs.filter_map(|part| part["text"].as_str()?.strip_prefix(SCRIPT_TOOLS));
+            let list = lists
+                .next()
+                .unwrap_or_else(|| panic!("the script listed no tools on {run}"));
+            tools.extend(list.split(' ').map(|tool| tool.replace("__", "/")));
+        }
+        tools
+    }
+
+    fn name_in_hooks(&self, tool: &str) -> Option<String> {
+        Some(match tool.split_once('/').unwrap_or(("functions", tool)) {
+            ("functions", "exec" | "wait" | "write_stdin") => return None,
+            ("functions", "exec_command") => "Bash".into(),
+            ("functions" | "goals" | "message_user", name)
+            | ("multi_agent_v1", name @ "spawn_agent") => name.into(),
+            (namespace, name) => format!("{namespace}{name}"),
+        })
+    }
+
+    fn file_tools(&self) -> &'static [FileTool] {
+        FILE_TOOLS
+    }
+
+    fn guarded_calls(&self) -> Vec<GuardedCall> {
+        let deletion =
+            "*** Begin Patch\n*** Environment ID: local\n*** Delete File: .env\n*** End Patch";
+        vec![GuardedCall::new("apply_patch", deletion.into(), ".env")]
     }
 
     fn purpose(&self, request: &Incoming) -> Option<Purpose> {
@@ -197,7 +253,7 @@ fn review_hooks(client: &mut Client, stage: &Stage) -> io::Result<()> {
 fn settings(stage: &Stage) -> io::Result<Vec<String>> {
     let provider = "model_providers.scripted";
     let mut settings = vec![
-        format!("model={MODEL}"),
+        format!("model={}", Codex.model(stage)),
         "model_provider=scripted".into(),
         format!("{provider}.name=scripted"),
         format!("{provider}.base_url={}/v1", stage.url),
@@ -232,6 +288,19 @@ fn settings(stage: &Stage) -> io::Result<Vec<String>> {
         }
     }
     Ok(settings)
+}
+
+/// The tools in one declaration, each as `NAME` or `NAMESPACE/NAME`.
+fn declared_names(declaration: &Value) -> Vec<String> {
+    // A tool of the provider's own, such as `tool_search`, has only a type.
+    let name = tool_name(declaration.get("name").unwrap_or(&declaration["type"]));
+    if declaration["type"] != "namespace" {
+        return vec![name];
+    }
+    let members = items(&declaration["tools"]).iter();
+    members
+        .map(|tool| format!("{name}/{}", tool_name(&tool["name"])))
+        .collect()
 }
 
 /// `tool` is `NAME` or `NAMESPACE/NAME`; a string as input makes a free-form call.

@@ -4,17 +4,52 @@ use std::io;
 
 use serde_json::{Value, json};
 
-use super::{Driver, purpose_of_messages};
+use super::{Driver, purpose_of_messages, request_items, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
 use crate::process::{Output, Process};
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::{Approval, Purpose, Scenario, Step};
+use crate::toolbox::{Access, FileTool, GuardedCall, WORD, patch_that_adds};
+use crate::{Approval, Purpose, Run, Scenario, Step};
 
-/// A model that Copilot does not know gets `create` and `edit`, not `apply_patch`.
-const MODEL: &str = "scripted";
+/// This model gets `apply_patch` and `rg`. One that Copilot does not know gets `create`, `edit` and
+/// `grep` instead.
+const PATCHING_MODEL: &str = "gpt-5.5";
 /// Hooks run one after another, and those in this file last.
 const LAST_CONFIG: &str = ".github/copilot/settings.local.json";
+
+const FILE_TOOLS: &[FileTool] = &[
+    FileTool {
+        name: "create",
+        model: None,
+        access: Access::Create,
+        input: |path| json!({ "path": path, "file_text": "text" }),
+    },
+    FileTool {
+        name: "apply_patch",
+        model: Some(PATCHING_MODEL),
+        access: Access::Create,
+        input: |path| json!({ "input": patch_that_adds(path) }),
+    },
+    FileTool {
+        name: "edit",
+        model: None,
+        access: Access::Edit,
+        input: |path| json!({ "path": path, "old_str": WORD, "new_str": "pin" }),
+    },
+    FileTool {
+        name: "view",
+        model: None,
+        access: Access::Read,
+        input: |path| json!({ "path": path }),
+    },
+    FileTool {
+        name: "grep",
+        model: None,
+        access: Access::Search,
+        input: |path| json!({ "pattern": WORD, "paths": path, "output_mode": "content" }),
+    },
+];
 
 pub(super) struct Copilot;
 
@@ -67,8 +102,50 @@ impl Driver for Copilot {
             }
             // A background command that ends once the agent is idle, which starts a second turn.
             Step::Notify => bash(&wait_for("idle"), "async"),
+            Step::Call { tool, input } => Turn::call(tool, input.clone()),
             Step::Say(text) => Turn::Say(text.clone()),
         }])
+    }
+
+    fn models(&self) -> &'static [&'static str] {
+        &["scripted", PATCHING_MODEL]
+    }
+
+    fn offered_tools(&self, run: &Run) -> Vec<String> {
+        let name =
+            |tool: &Value| tool_name(&tool.get("function").unwrap_or(&tool["custom"])["name"]);
+        request_items(run, "/tools").map(name).collect()
+    }
+
+    fn name_in_hooks(&self, tool: &str) -> Option<String> {
+        let name = match tool {
+            "bash" => "Bash",
+            "view" => "Read",
+            "create" => "Write",
+            "edit" | "apply_patch" => "Edit",
+            "grep" | "rg" => "Grep",
+            "glob" => "Glob",
+            "task" => "Agent",
+            other => other,
+        };
+        Some(name.into())
+    }
+
+    fn file_tools(&self) -> &'static [FileTool] {
+        FILE_TOOLS
+    }
+
+    fn guarded_calls(&self) -> Vec<GuardedCall> {
+        let grep = |key: &str, value: &str, file: &'static str| {
+            let input = json!({ "pattern": file, key: value, "output_mode": "content" });
+            GuardedCall::new("grep", input, file)
+        };
+        vec![
+            grep("paths", "secrets", "secrets/key.pem"),
+            // The tool does not declare `path`, but honours it.
+            grep("path", "secrets/token", "secrets/token"),
+            grep("glob", ".env", ".env"),
+        ]
     }
 
     fn purpose(&self, request: &Incoming) -> Option<Purpose> {
@@ -97,7 +174,7 @@ impl Driver for Copilot {
                 "id": format!("reply_{serial}"),
                 "object": object,
                 "created": 0,
-                "model": MODEL,
+                "model": request.body["model"],
                 "choices": [{ "index": 0, key: message, "finish_reason": finish_reason }],
                 "usage": { "prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20 },
             })
@@ -143,7 +220,7 @@ impl Copilot {
         command
             .env("COPILOT_PROVIDER_BASE_URL", format!("{}/v1", stage.url))
             .env("COPILOT_PROVIDER_API_KEY", API_KEY)
-            .env("COPILOT_MODEL", MODEL)
+            .env("COPILOT_MODEL", self.model(stage))
             .env("COPILOT_OFFLINE", "true")
             .env("COPILOT_AUTO_UPDATE", "false")
             // It would unpack over 200 MB of itself into every new home.

@@ -5,15 +5,14 @@ use std::{env, io};
 
 use serde_json::{Value, json};
 
-use super::Driver;
+use super::{Driver, request_items, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items, mentions};
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage, missing};
-use crate::{Approval, Purpose, Scenario, Step};
+use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
+use crate::{Approval, Purpose, Run, Scenario, Step};
 
-/// Naming a model spares the request that would choose one.
-const MODEL: &str = "gemini-2.5-pro";
 /// Holds the MCP server and the harness's own hooks, apart from the caller's settings.
 const EXTENSION: &str = ".gemini/extensions/live";
 /// No step but `Notify` uses this tool.
@@ -21,6 +20,33 @@ const CONFIRMED_TOOL: &str = "list_directory";
 /// The stop reason that the harness's own hook gives for a notification. Gemini CLI prints it after
 /// all the hooks have finished, which tells the harness that it can end the run.
 const NOTIFIED: &str = "The notification is over";
+
+const FILE_TOOLS: &[FileTool] = &[
+    FileTool {
+        name: "write_file",
+        model: None,
+        access: Access::Create,
+        input: |path| json!({ "file_path": path, "content": "text" }),
+    },
+    FileTool {
+        name: "replace",
+        model: None,
+        access: Access::Edit,
+        input: replacement,
+    },
+    FileTool {
+        name: "read_file",
+        model: None,
+        access: Access::Read,
+        input: |path| json!({ "file_path": path }),
+    },
+    FileTool {
+        name: "grep_search",
+        model: None,
+        access: Access::Search,
+        input: |path| json!({ "pattern": WORD, "dir_path": path }),
+    },
+];
 
 pub(super) struct Gemini;
 
@@ -77,8 +103,36 @@ impl Driver for Gemini {
                 Turn::delegate("invoke_agent", input, turns)
             }
             Step::Notify => Turn::call(CONFIRMED_TOOL, json!({ "dir_path": "." })),
+            Step::Call { tool, input } => Turn::call(tool, input.clone()),
             Step::Say(text) => Turn::Say(text.clone()),
         }])
+    }
+
+    fn models(&self) -> &'static [&'static str] {
+        &["gemini-2.5-pro", "gemini-3-pro-preview"]
+    }
+
+    fn offered_tools(&self, run: &Run) -> Vec<String> {
+        let tools = request_items(run, "/tools/0/functionDeclarations");
+        tools.map(|tool| tool_name(&tool["name"])).collect()
+    }
+
+    fn file_tools(&self) -> &'static [FileTool] {
+        FILE_TOOLS
+    }
+
+    fn guarded_calls(&self) -> Vec<GuardedCall> {
+        let write = json!({ "file_path": "@secrets/written", "content": "text" });
+        let read = json!({ "file_path": "@secrets/read" });
+        let in_folder = json!({ "pattern": "searched", "dir_path": "secrets" });
+        let by_filter = json!({ "pattern": WORD, "include_pattern": ".env" });
+        vec![
+            GuardedCall::new("write_file", write, "secrets/written"),
+            GuardedCall::new("read_file", read, "secrets/read"),
+            GuardedCall::new("replace", replacement("key.pem"), "secrets/key.pem"),
+            GuardedCall::new("grep_search", in_folder, "secrets/searched"),
+            GuardedCall::new("grep_search", by_filter, ".env"),
+        ]
     }
 
     fn purpose(&self, request: &Incoming) -> Option<Purpose> {
@@ -126,7 +180,7 @@ impl Driver for Gemini {
             // It would start Node a second time, only to raise the memory limit.
             .env("GEMINI_CLI_NO_RELAUNCH", "true")
             .arg(stage.modules.join(self.package()).join("bundle/gemini.js"))
-            .args(["--model", MODEL])
+            .args(["--model", self.model(stage)])
             .arg(format!("--prompt={}", Scenario::PROMPT));
         if stage.scenario.approval == Approval::Granted {
             command.arg("--approval-mode=yolo");
@@ -135,6 +189,10 @@ impl Driver for Gemini {
             .start(&mut command)?
             .finish_or_kill(|host| host.stderr().is_ok_and(|text| text.contains(NOTIFIED)))
     }
+}
+
+fn replacement(path: &str) -> Value {
+    json!({ "file_path": path, "instruction": "Change it.", "old_string": WORD, "new_string": "pin" })
 }
 
 fn prepare_home(stage: &Stage) -> io::Result<()> {

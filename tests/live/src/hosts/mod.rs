@@ -17,6 +17,7 @@ use crate::http::{Incoming, Response, Server};
 use crate::model::{Model, SUBAGENT_PROMPT, Turn, items, mentions};
 use crate::process::Output;
 use crate::stage::{Stage, missing};
+use crate::toolbox::{FileTool, GuardedCall};
 use crate::{Purpose, Run, Sandbox, Scenario, Step};
 
 /// The time limit of a run. A run takes seconds, but the limit is generous for busy machines.
@@ -121,7 +122,7 @@ impl Host {
         })
     }
 
-    fn driver(self) -> &'static dyn Driver {
+    pub(crate) fn driver(self) -> &'static dyn Driver {
         match self {
             Self::Claude => &claude::Claude,
             Self::Codex => &codex::Codex,
@@ -160,6 +161,32 @@ pub(crate) trait Driver: Sync {
         format!("{}{}", output.stdout, output.stderr)
     }
 
+    /// A model for each set of tools that the host offers. Scenarios use the first by default.
+    fn models(&self) -> &'static [&'static str];
+
+    /// The steps that make the host reveal the tools which its first request leaves out.
+    fn census_steps(&self) -> Vec<Step> {
+        vec![Step::Subagent(Vec::new())]
+    }
+
+    /// The built-in tools that the model was offered in this run.
+    fn offered_tools(&self, run: &Run) -> Vec<String>;
+
+    /// The name under which hooks see an offered tool, or `None` if no hook fires for it.
+    fn name_in_hooks(&self, tool: &str) -> Option<String> {
+        Some(tool.into())
+    }
+
+    /// The tools whose paths are compared with what hooks see.
+    fn file_tools(&self) -> &'static [FileTool];
+
+    /// Calls that guards must stop, each with a file of its own.
+    fn guarded_calls(&self) -> Vec<GuardedCall>;
+
+    fn model(&self, stage: &Stage) -> &'static str {
+        stage.scenario.model.unwrap_or(self.models()[0])
+    }
+
     fn script(&self, steps: &[Step], stage: &Stage) -> io::Result<Vec<Turn>> {
         let mut script = Vec::new();
         for step in steps {
@@ -189,6 +216,19 @@ fn purpose_of_messages(body: &Value, compaction: &str) -> Purpose {
     } else {
         Purpose::Agent
     }
+}
+
+/// The items of the array that a JSON pointer leads to, in each of a run's requests.
+fn request_items<'a>(run: &'a Run, pointer: &'a str) -> impl Iterator<Item = &'a Value> {
+    let bodies = run.requests.iter().map(|request| &request.body);
+    bodies
+        .filter_map(|body| body.pointer(pointer))
+        .flat_map(items)
+}
+
+/// A tool's name. Panics on anything but a string, so that a changed format cannot hide a tool.
+fn tool_name(name: &Value) -> String {
+    name.as_str().expect("a tool has a name").into()
 }
 
 fn json_lines(text: &str) -> impl Iterator<Item = Value> {

@@ -1,9 +1,11 @@
 //! The cases: one for each claim in the capability tables, and more for behaviour outside them.
 
+mod census;
 mod events;
 mod failures;
 mod installs;
 mod natives;
+mod paths;
 mod played;
 mod project;
 mod tools;
@@ -74,10 +76,13 @@ pub fn cases() -> Vec<Case> {
         for tool in &table.tools {
             add(table.reports(tool), tools::case(host, tool));
         }
+        cases.extend(paths::cases(host));
         let extras = [
             events::EXTRAS,
             verbs::EXTRAS,
             tools::EXTRAS,
+            census::EXTRAS,
+            paths::EXTRAS,
             failures::EXTRAS,
             installs::EXTRAS,
         ];
