@@ -21,6 +21,7 @@ pub(super) const EXTRAS: &[Extra] = &[
         guard_fails(host, "abort", "before_tool");
     }),
     ("failure::guard_prints", ALL, guard_prints),
+    ("failure::shell_prints", ALL, shell_prints),
     ("failure::guard_times_out", ALL, guard_times_out),
     (
         "failure::permission_guard_panics",
@@ -28,6 +29,7 @@ pub(super) const EXTRAS: &[Extra] = &[
         permission_guard_panics,
     ),
     ("failure::other_handlers_panic", ALL, other_handlers_panic),
+    ("beside_vscode", &[Host::Copilot], beside_vscode),
     ("failure::stop_is_released", ALL, stop_is_released),
     ("failure::missing_launcher", ALL, |host| {
         missing(host, "run.sh");
@@ -64,6 +66,36 @@ fn guard_fails(host: Host, how: &str, cause: &str) {
 }
 
 /// Hosts ignore a reply that comes after other output. The control prints too, and passes.
+/// Bash runs this file before the hook's command, so its line comes before the reply.
+fn shell_prints(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "deny");
+    project.write("start-up.sh", "echo 'Welcome back'\n");
+    let file = project.sandbox.project().join("start-up.sh");
+    let played = project.play(Trigger::Command.scenario().env("BASH_ENV", file));
+    assert!(
+        played.seen_by("PreToolUse").len() == 1 && !played.has(MARKER),
+        "{played}"
+    );
+    assert!(Trigger::Command.control(host).has(MARKER));
+}
+
+/// Copilot CLI also loads the file that is written for VS Code.
+fn beside_vscode(host: Host) {
+    let project = Project::installed(host, "live-guards", &[]).order("guard", "deny");
+    assert!(
+        project
+            .sandbox
+            .project()
+            .join(".github/hooks/agent-hooks-vscode.json")
+            .exists()
+    );
+    let played = project.play(Trigger::Command.scenario());
+    assert!(
+        played.seen_by("guard").len() == 1 && !played.has(MARKER),
+        "{played}"
+    );
+}
+
 fn guard_prints(host: Host) {
     let project = Project::new(host).noisy().order("PreToolUse", "deny");
     let played = project.play(Trigger::Command.scenario());

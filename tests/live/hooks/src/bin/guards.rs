@@ -3,7 +3,7 @@
 use agent_hooks::prelude::*;
 use live_hooks::{describe, report};
 
-hooks_main!(hosts = [claude, codex, gemini, copilot]);
+hooks_main!(hosts = [claude, codex, gemini, copilot, vscode]);
 
 fn answer(handler: &str, call: &PreToolUse) -> Reply<PreToolUse> {
     let mut seen = describe(call);
