@@ -5,7 +5,7 @@ use super::list;
 use super::plan;
 use super::terminal::{Cell, Tone, say, table, warn};
 use crate::handler::Hooks;
-use crate::host::{Finding, Profile, Scope};
+use crate::host::{Profile, Scope};
 use crate::install::Result;
 use crate::install::installation::{Installation, inside};
 use crate::install::launcher::build;
@@ -54,10 +54,10 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
                 .to_owned(),
         );
     }
-    if let Some(Finding { problem, fix }) = clash::find(&installation) {
-        return Err(format!("{problem}; {fix}"));
+    let mut plan = Plan::locked(&installation)?;
+    if let Some(clash) = clash::find(&installation) {
+        return Err(clash.to_string());
     }
-    let mut plan = Plan::new(&installation)?;
     flags
         .chosen()
         .try_for_each(|profile| plan.wire(profile))
@@ -67,9 +67,11 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         return check(&installation, &plan);
     }
     if flags.has("dry-run") {
-        return Ok(plan::preview(&plan));
+        return plan::preview(plan);
     }
     if !flags.has("no-build") {
+        // Other commands need not wait for the build, and the new program takes the lock itself.
+        drop(plan);
         warn(build::build(&installation)?.as_slice());
         // The sources may have changed since this program was built, so the new one takes over.
         let status = Command::new(installation.dir.binary())

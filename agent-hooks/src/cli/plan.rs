@@ -16,13 +16,14 @@ pub(super) fn print_diff(plan: &Plan<'_>) {
 }
 
 /// For `--dry-run`.
-pub(super) fn preview(plan: &Plan<'_>) -> ExitCode {
-    print_diff(plan);
+pub(super) fn preview(mut plan: Plan<'_>) -> Result<ExitCode> {
+    plan.changes.settle()?;
+    print_diff(&plan);
     if plan.changes.names().is_empty() {
         say!("Nothing would change.");
     }
     warn(&plan.warnings);
-    ExitCode::SUCCESS
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Writes the changes, and lists the files.

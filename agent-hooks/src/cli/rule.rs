@@ -52,7 +52,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
             "this crate ships no rules; list them in `hooks_main!(rules = [..])`".to_owned(),
         );
     }
-    let mut plan = Plan::new(&installation)?;
+    let mut plan = Plan::locked(&installation)?;
     for name in names {
         let rule = shipped.iter().find(|rule| rule.name == name);
         // One that is no longer shipped can still be removed.
@@ -67,11 +67,12 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         }
         for profile in &hosts {
             match RuleFile::new(&installation, profile, name) {
-                Some(file) => file.set(
-                    &mut plan,
-                    rule.filter(|_| adds).map(|rule| rule.text),
-                    flags.has("force"),
-                )?,
+                Some(file) => {
+                    let text = rule.filter(|_| adds).map(|rule| rule.text);
+                    file.set(&mut plan, text, flags.has("force"))?;
+                    let hidden = file.hidden(&installation, profile).filter(|_| adds);
+                    plan.warnings.extend(hidden.map(|found| found.to_string()));
+                }
                 None if adds => plan.warnings.push(format!(
                     "{} has no file for a user's rules; add `{name}` in its settings",
                     profile.host.name()
@@ -81,7 +82,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         }
     }
     if flags.has("dry-run") {
-        Ok(plan::preview(&plan))
+        plan::preview(plan)
     } else {
         plan::carry_out(plan)
     }

@@ -27,7 +27,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         ..*hooks
     };
     let installation = flags.installation(&hooks)?;
-    let mut plan = Plan::new(&installation)?;
+    let mut plan = Plan::locked(&installation)?;
     for profile in flags.chosen() {
         plan.unwire(profile)
             .map_err(|cause| format!("{cause}\nNothing was changed."))?;
@@ -41,7 +41,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         return Err(format!("no crate is installed here as `{}`", hooks.name));
     }
     if flags.has("dry-run") {
-        return Ok(plan::preview(&plan));
+        return plan::preview(plan);
     }
     let code = plan::carry_out(plan)?;
     // Last, so that entries which could not be removed still have their binary.

@@ -55,10 +55,16 @@ impl Layout {
     /// The folder from which the paths of `scope` start.
     pub(crate) fn base(&self, roots: &Roots, scope: Scope) -> PathBuf {
         let (folder, variable) = self.user_dir;
-        match (scope, variable.and_then(std::env::var_os)) {
-            (Scope::Project, _) => roots.project.clone(),
-            (Scope::User, Some(moved)) if !moved.is_empty() => moved.into(),
-            (Scope::User, _) => roots.home.join(folder),
+        let named_by = |variable: Option<&str>| {
+            let value = std::env::var_os(variable?).filter(|value| !value.is_empty());
+            value.map(PathBuf::from)
+        };
+        match scope {
+            Scope::Project => roots.project.clone(),
+            Scope::User => named_by(variable).unwrap_or_else(|| {
+                let home = named_by(self.config.setup.home_variable());
+                home.as_ref().unwrap_or(&roots.home).join(folder)
+            }),
         }
     }
 
@@ -138,6 +144,8 @@ pub(crate) struct EntrySpec<'a> {
     pub(crate) powershell: Option<&'a str>,
     /// The binary and its arguments, for a config that starts no shell.
     pub(crate) program: &'a [&'a str],
+    /// The environment variables that must reach the command.
+    pub(crate) variables: &'a [&'static str],
     pub(crate) timeout: Duration,
     pub(crate) fails_closed: bool,
     pub(crate) max_keep_working: u32,
@@ -156,6 +164,12 @@ impl Finding {
             problem: problem.into(),
             fix: fix.into(),
         }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.problem, self.fix)
     }
 }
 
@@ -184,9 +198,29 @@ pub(crate) trait Setup: Sync {
         Vec::new()
     }
 
-    /// What keeps the entries `ours`, in a config that loads, from running.
+    /// The settings that switch off the entries `ours`, in a config that loads.
     fn obstacles(&self, _roots: &Roots, _config: &Config, _ours: &[&ConfigEntry]) -> Vec<Finding> {
         Vec::new()
+    }
+
+    /// What the user has yet to trust before those entries run, if the host's records show it.
+    fn untrusted(&self, _roots: &Roots, _config: &Config, _ours: &[&ConfigEntry]) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// What the host complains of in or beside this config, although it runs the hooks.
+    fn complaint(&self, _config: &Config) -> Option<Finding> {
+        None
+    }
+
+    /// The file that the host reads instead of `rule_file`, if there is one.
+    fn overriding_rules(&self, _rule_file: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The variable that the host prefers to the user's home when it looks for its folder.
+    fn home_variable(&self) -> Option<&'static str> {
+        None
     }
 
     /// What follows for other programs' entries when they move up because ours were removed.

@@ -1,10 +1,12 @@
 //! A set of changes to files, worked out in memory and then written together.
 
 use super::ledger::{self, Additions, Ledger};
+use super::lock::Lock;
 use crate::install::Result;
 use crate::install::installation::Installation;
 use crate::runtime::installed::FOLDER;
-use crate::support::fs::{Staged, follow_links};
+use crate::support::fs::{Staged, follow_links, remove_temporaries};
+use crate::support::platform::without_signals;
 use crate::support::text::{line_at, newline_of};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -13,6 +15,9 @@ pub(crate) struct Changes<'a> {
     installation: &'a Installation<'a>,
     files: Vec<File>,
     ledger: Ledger,
+    /// The folders that we made and that the changes leave empty, each before its parent.
+    emptied: Vec<PathBuf>,
+    pub(super) lock: Option<Lock>,
 }
 
 struct File {
@@ -29,6 +34,8 @@ impl<'a> Changes<'a> {
             installation,
             files: Vec::new(),
             ledger: Ledger::default(),
+            emptied: Vec::new(),
+            lock: None,
         };
         let path = changes.ledger_path();
         if let Some(text) = changes.read(&path)? {
@@ -179,22 +186,16 @@ impl<'a> Changes<'a> {
         self.changed().map(of_file).collect()
     }
 
-    /// Writes the changes. No file is replaced until every one has been staged.
-    pub(crate) fn apply(mut self) -> Result<()> {
+    /// Adds the ledger's own change, which follows from all the others.
+    pub(crate) fn settle(&mut self) -> Result<()> {
         // Deepest first, so that a folder is empty by the time its parent is looked at.
-        let made = self
-            .ledger
-            .0
-            .iter()
-            .rev()
-            .filter(|(_, record)| record.made)
-            .map(|(key, _)| key.clone());
-        let mut emptied: Vec<PathBuf> = Vec::new();
-        for key in made.collect::<Vec<_>>() {
+        let records = self.ledger.0.iter().rev();
+        let made = records.filter(|(_, record)| record.made);
+        for key in made.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
             let folder = self.installation.dir.root.join(&key);
-            if self.is_emptied(&folder, &emptied) {
+            if self.is_emptied(&folder) {
                 self.ledger.0.remove(&key);
-                emptied.push(folder);
+                self.emptied.push(folder);
             }
         }
         // Git may have checked it out with other line ends.
@@ -203,15 +204,28 @@ impl<'a> Changes<'a> {
         self.set(
             &path,
             self.ledger.text().map(|text| text.replace('\n', newline)),
-        )?;
+        )
+    }
 
+    /// Writes the changes. No file is replaced until every one has been staged.
+    pub(crate) fn apply(mut self) -> Result<()> {
+        // Only SIGKILL or a power cut can have left these, and the lock shows that nobody needs them.
+        if self.lock.is_some() {
+            let folders = self.files.iter().filter_map(|file| file.real.parent());
+            folders.for_each(remove_temporaries);
+        }
+        self.settle()?;
+        without_signals(|| self.write_and_tidy())
+    }
+
+    fn write_and_tidy(mut self) -> Result<()> {
         let mut new_folders = Vec::new();
         let written = self.write(&mut new_folders);
         if written.is_err() {
-            emptied = new_folders;
+            self.emptied = new_folders;
         }
         // A folder that has something in it stays.
-        for folder in emptied.into_iter().chain([
+        for folder in self.emptied.into_iter().chain([
             self.installation.dir.folder(),
             self.installation.dir.root.join(FOLDER),
         ]) {
@@ -226,14 +240,14 @@ impl<'a> Changes<'a> {
             |file: &File, error| format!("{}: {error}", self.installation.show(&file.path));
         let mut staged = Vec::new();
         for file in self.changed() {
-            let supervisor = |text: &String| {
+            let stage = |text: &String| {
                 let folder = file.real.parent().unwrap_or(&file.real);
                 let absent = folder.ancestors().take_while(|folder| !folder.exists());
                 new_folders.splice(..0, absent.map(Path::to_owned));
                 fs::create_dir_all(folder)?;
-                Staged::new(&file.real, text.as_bytes(), None)
+                Staged::edit(&file.real, text.as_bytes())
             };
-            let new = file.after.as_ref().map(supervisor).transpose();
+            let new = file.after.as_ref().map(stage).transpose();
             staged.push((file, new.map_err(|error| failed(file, error))?));
         }
         staged.into_iter().try_for_each(|(file, new)| {
@@ -242,9 +256,9 @@ impl<'a> Changes<'a> {
         })
     }
 
-    fn is_emptied(&self, folder: &Path, emptied: &[PathBuf]) -> bool {
+    fn is_emptied(&self, folder: &Path) -> bool {
         let goes = |path: PathBuf| {
-            emptied.contains(&path)
+            self.emptied.contains(&path)
                 || self
                     .changed()
                     .any(|file| file.path == path && file.after.is_none())

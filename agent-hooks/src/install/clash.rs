@@ -46,7 +46,7 @@ fn namesake(installation: &Installation<'_>) -> Option<Finding> {
     );
     // A crate that is no longer in its folder has only moved.
     let other_crate = stored["crate"].as_str().filter(|folder| {
-        installation.sources.as_deref() != Some(folder)
+        installation.recorded_folder() != Some(folder)
             && installation
                 .dir
                 .root

@@ -4,7 +4,7 @@ use super::installation::Installation;
 use super::launcher::build::FAILED;
 use super::launcher::freshness::{Freshness, freshness};
 use super::plan::{ConfigStatus, config_status};
-use super::{clash, probe};
+use super::{clash, git, probe, rules};
 use crate::event::Kind;
 use crate::handler::Hooks;
 use crate::host::{Config, ConfigEntry, ConfigFile, Finding, Profile, Scope};
@@ -81,6 +81,7 @@ pub(crate) fn host(installation: &Installation<'_>, profile: &'static Profile) -
         let ours: Vec<_> = config.entries.iter().filter(is_ours).collect();
         if !ours.is_empty() {
             findings.extend(file.setup.obstacles(&installation.roots, &config, &ours));
+            findings.extend(file.setup.untrusted(&installation.roots, &config, &ours));
         }
         findings.extend(unreachable(installation, profile, &ours));
     }
@@ -103,7 +104,8 @@ fn unreachable(
             "the command for {} does not reach the binary: {cause}",
             entry.event
         );
-        Some(reinstall(installation, problem))
+        let noisy = probe::noisy_start_up(installation, profile);
+        Some(noisy.unwrap_or_else(|| reinstall(installation, problem)))
     })
 }
 
@@ -116,7 +118,30 @@ pub(crate) fn host_warnings(
     doubled
         .into_iter()
         .chain(lost(installation.hooks, profile))
+        .chain(side_effects(installation, profile))
         .collect()
+}
+
+/// What other files of the host's do to our entries and rules.
+fn side_effects(installation: &Installation<'_>, profile: &Profile) -> Vec<Finding> {
+    let configs = configs(installation, profile);
+    let complaints = configs
+        .iter()
+        .filter_map(|(file, config)| file.setup.complaint(config));
+    let hidden = rules::hidden(installation, profile);
+    complaints.chain(hidden).collect()
+}
+
+/// A warning if the project is a submodule, whose configs an agent in the outer project ignores.
+pub(crate) fn submodule(installation: &Installation<'_>) -> Option<Finding> {
+    let root = (installation.scope == Scope::Project).then_some(&installation.roots.project)?;
+    let outer = git::ask(root, &["rev-parse", "--show-superproject-working-tree"]).ok()?;
+    (!outer.is_empty()).then(|| {
+        Finding::new(
+            format!("this is a submodule, so the hooks do not run for an agent that is started in {outer}"),
+            "to guard that project, run `install` from its own folder",
+        )
+    })
 }
 
 /// The same crate wired twice for one event runs its handlers twice.
@@ -200,7 +225,15 @@ pub(crate) fn cautions(installation: &Installation<'_>, profile: &'static Profil
                 "{host} will not load {shown}, because {problem}: {fix}"
             ));
         }
+        let is_ours = |entry: &&ConfigEntry| installation.dir.owns(profile, entry);
+        let ours: Vec<_> = config.entries.iter().filter(is_ours).collect();
+        if !ours.is_empty() {
+            let obstacles = file.setup.obstacles(&installation.roots, &config, &ours);
+            cautions.extend(obstacles.iter().map(|found| format!("{host}: {found}")));
+        }
     }
+    let side_effects = side_effects(installation, profile);
+    cautions.extend(side_effects.iter().map(Finding::to_string));
     for subscription in installation.subscriptions(profile, profile.layout.config) {
         let (spec, most) = (subscription.spec, subscription.budget.total);
         let handlers = installation.hooks.for_entry(profile, spec.name);
@@ -236,6 +269,7 @@ pub(crate) fn for_clones(installation: &Installation<'_>, targeted: &[&Profile])
         warnings.push(format!("there is no git repository here, so the hooks run only for an agent that is started in {}", root.display()));
         return warnings;
     }
+    warnings.extend(submodule(installation).as_ref().map(Finding::to_string));
     let configs = targeted.iter().map(|profile| installation.config(profile));
     let files = configs
         .chain([installation.dir.launcher()])

@@ -86,10 +86,18 @@ impl<'a> Installation<'a> {
     pub(crate) fn settings(&self) -> Object {
         Object::new()
             .with("version", FORMAT)
-            .maybe("crate", self.sources.as_deref())
+            .maybe("crate", self.recorded_folder())
             .maybe("bin", self.hooks.binary)
             .with("global", self.scope == Scope::User)
             .with("required", self.required)
+    }
+
+    /// The crate's folder as `install.json` has it. Only the user's own may hold an absolute path.
+    pub(crate) fn recorded_folder(&self) -> Option<&str> {
+        match self.scope {
+            Scope::Project => self.sources.as_deref(),
+            Scope::User => Some(self.hooks.manifest_dir),
+        }
     }
 
     /// Where one of a host's configs is. `None` if the host does not read it in this scope.

@@ -4,9 +4,11 @@ pub(crate) mod changes;
 pub(crate) mod clash;
 pub(crate) mod diagnosis;
 mod format;
+mod git;
 pub(crate) mod installation;
 pub(crate) mod launcher;
 mod ledger;
+mod lock;
 #[cfg(test)]
 pub(crate) mod lost_verbs;
 mod notices;

@@ -5,6 +5,7 @@ use super::changes::Changes;
 use super::format::{self, Goal, Synced, WantedEntry};
 use super::installation::Installation;
 use super::launcher::scripts;
+use super::lock::Lock;
 use crate::host::{ConfigFile, Profile};
 use crate::runtime::installed::FOLDER;
 use std::path::Path;
@@ -16,7 +17,16 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(installation: &'a Installation<'a>) -> Result<Self> {
+    /// A plan that may be carried out. It keeps other commands waiting until it is dropped.
+    pub(crate) fn locked(installation: &'a Installation<'a>) -> Result<Self> {
+        let lock = Lock::take(&installation.dir.root);
+        let mut plan = Self::new(installation)?;
+        plan.changes.lock = lock;
+        Ok(plan)
+    }
+
+    /// A plan that is only looked at.
+    fn new(installation: &'a Installation<'a>) -> Result<Self> {
         Ok(Self {
             installation,
             changes: Changes::new(installation)?,

@@ -1,23 +1,61 @@
 //! Runs an installed command as its host would, with an event that no handler can have.
 
-use crate::host::{EntryShell, Profile};
+use crate::host::{EntryShell, Finding, Profile};
 use crate::install::Result;
 use crate::install::installation::Installation;
+use std::env;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 const EVENT: &str = "AgentHooksProbe";
 
+/// The shell that the host starts, with `command` to run.
+fn shell(installation: &Installation<'_>, profile: &Profile, command: &str) -> Command {
+    let (program, flag) = match (profile.layout.shell, env::var("SHELL")) {
+        (EntryShell::Posix(shell), _) => (shell.to_owned(), "-c"),
+        (EntryShell::Unknown, Ok(users)) => (users, "-lc"),
+        (EntryShell::Unknown, Err(_)) => ("sh".to_owned(), "-c"),
+    };
+    let mut process = Command::new(program);
+    process
+        .args([flag, command])
+        .current_dir(&installation.roots.project);
+    process
+}
+
+/// A finding if the host's shell prints something before it has run any command.
+pub(super) fn noisy_start_up(
+    installation: &Installation<'_>,
+    profile: &Profile,
+) -> Option<Finding> {
+    let mut process = shell(installation, profile, "exit");
+    let printed = process.stdin(Stdio::null()).output().ok()?.stdout;
+    let line = String::from_utf8_lossy(&printed).lines().next()?.to_owned();
+    let name = Path::new(process.get_program())
+        .file_stem()?
+        .to_string_lossy();
+    let is_login = process.get_args().any(|word| word == "-lc");
+    let files = match (&*name, env::var("BASH_ENV")) {
+        ("bash", Ok(file)) if is_login => {
+            format!("~/.bash_profile, or {file}, which BASH_ENV names")
+        }
+        ("bash", Ok(file)) => format!("{file}, which BASH_ENV names"),
+        ("bash", Err(_)) => "~/.bash_profile, ~/.profile or ~/.bashrc".to_owned(),
+        ("zsh", _) => "~/.zshenv, ~/.zprofile or ~/.zlogin".to_owned(),
+        ("fish", _) => "~/.config/fish/config.fish".to_owned(),
+        _ => "its profile".to_owned(),
+    };
+    Some(Finding::new(
+        format!("a start-up file of {name} prints {line:?}, which spoils every answer"),
+        format!("make it print only in an interactive shell, or to stderr; look in {files}"),
+    ))
+}
+
 /// The error says what happened instead.
 pub(super) fn run(installation: &Installation<'_>, profile: &Profile, command: &str) -> Result<()> {
-    let shell = match profile.layout.shell {
-        EntryShell::Posix(shell) => shell,
-        EntryShell::Unknown => "sh",
-    };
-    let mut process = Command::new(shell);
-    process
-        .args(["-c", command])
-        .current_dir(&installation.roots.project);
+    let mut process = shell(installation, profile, command);
+    let shell = process.get_program().display().to_string();
     process.envs(
         profile
             .project_variable

@@ -143,14 +143,20 @@ fn dependency(source: &Source, folder: &Path, warnings: &mut Vec<String>) -> Res
     Ok(by_path("agent-hooks", package) + &patch.unwrap_or_default())
 }
 
-/// The folder's name, unless Cargo would refuse that.
+/// The project's name and the folder's, as in `shop-hooks`, in a form that Cargo accepts. Entries,
+/// state and logs are filed under it, so two projects should not share one.
 fn package_name(folder: &Path) -> String {
     let real = fs::canonicalize(folder).unwrap_or_default();
-    let name = real
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_ascii_lowercase();
+    let project = real.ancestors().find(|above| above.join(".git").exists());
+    let [project, own] = [project.or(real.parent()), Some(&real)].map(|folder| {
+        let name = folder.and_then(Path::file_name).unwrap_or_default();
+        name.to_string_lossy().to_ascii_lowercase()
+    });
+    let name = if own.starts_with(&project) {
+        own
+    } else {
+        format!("{project}-{own}")
+    };
     let words: Vec<_> = name
         .split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
         .filter(|word| !word.is_empty())

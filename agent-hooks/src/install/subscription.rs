@@ -7,6 +7,17 @@ use crate::event::Kind;
 use crate::handler::deadline::Budget;
 use crate::host::{ConfigFile, EntrySpec, EventSpec, Profile};
 
+/// The environment variables that the launchers and the binary obey.
+const VARIABLES: &[&str] = &[
+    "AGENT_HOOKS",
+    "AGENT_HOOKS_BRIDGE_DEBUG",
+    "AGENT_HOOKS_DEBUG",
+    "AGENT_HOOKS_NO_BUILD",
+    "AGENT_HOOKS_RECORD",
+    "AGENT_HOOKS_RUNNING",
+    "AGENT_HOOKS_STATE_DIR",
+];
+
 /// One native event that a host should call us for.
 pub(crate) struct Subscription {
     pub(crate) profile: &'static Profile,
@@ -82,6 +93,7 @@ impl Installation<'_> {
                     "--event",
                     spec.name,
                 ],
+                variables: VARIABLES,
                 timeout: budget.entry,
                 fails_closed: config.setup.fails_closed(spec, has_guard),
                 max_keep_working: self.hooks.max_keep_working,

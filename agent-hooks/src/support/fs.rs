@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
+const PREFIX: &str = ".agent-hooks-";
+const SUFFIX: &str = ".tmp";
+
 /// Makes temporary files and folders. On Unix they get `mode`, less the umask.
 pub(crate) fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
@@ -12,8 +15,18 @@ pub(crate) fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]
     let _ = mode;
-    builder.prefix(".agent-hooks-").suffix(".tmp");
+    builder.prefix(PREFIX).suffix(SUFFIX);
     builder
+}
+
+/// Removes the temporary files that a killed process left in `folder`.
+pub(crate) fn remove_temporaries(folder: &Path) {
+    for file in folder.read_dir().into_iter().flatten().flatten() {
+        let is_temporary = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        if file.file_name().to_str().is_some_and(is_temporary) {
+            let _ = fs::remove_file(file.path());
+        }
+    }
 }
 
 /// New contents in a temporary file beside their target. Dropping it removes that file.
@@ -21,6 +34,8 @@ pub(crate) fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
 pub(crate) struct Staged {
     temporary: TempPath,
     target: PathBuf,
+    /// Whether the contents must be copied into the target, instead of taking its name.
+    in_place: bool,
 }
 
 impl Staged {
@@ -35,11 +50,39 @@ impl Staged {
         Ok(Self {
             temporary: file.into_temp_path(),
             target: target.to_owned(),
+            in_place: false,
         })
     }
 
+    /// For a file of the user's, which also keeps its owner, its group and its hard links.
+    pub(crate) fn edit(target: &Path, contents: &[u8]) -> io::Result<Self> {
+        let staged = Self::new(target, contents, None)?;
+        let in_place = fs::metadata(target).is_ok_and(|old| !staged.stands_in_for(&old));
+        Ok(Self { in_place, ..staged })
+    }
+
+    /// Gives the temporary file the old one's owner. False if a rename would still lose something.
+    #[cfg(unix)]
+    fn stands_in_for(&self, old: &fs::Metadata) -> bool {
+        use std::os::unix::fs::{MetadataExt, chown};
+        old.nlink() == 1 && chown(&self.temporary, Some(old.uid()), Some(old.gid())).is_ok()
+    }
+
+    /// The standard library shows neither links nor owners here, and a rename would lose both.
+    #[cfg(not(unix))]
+    #[expect(clippy::unused_self, reason = "the Unix form needs it")]
+    fn stands_in_for(&self, _old: &fs::Metadata) -> bool {
+        false
+    }
+
     pub(crate) fn commit(self) -> io::Result<()> {
-        Ok(self.temporary.persist(self.target)?)
+        if !self.in_place {
+            return Ok(self.temporary.persist(self.target)?);
+        }
+        // It is cut to length afterwards, so that a reader never finds it empty.
+        let mut target = fs::File::options().write(true).open(self.target)?;
+        let length = io::copy(&mut fs::File::open(&self.temporary)?, &mut target)?;
+        target.set_len(length)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Result;
 use super::installation::Installation;
 use super::plan::Plan;
 use crate::handler::{RULES, Rule};
-use crate::host::{Profile, RuleLocation, Scope};
+use crate::host::{Finding, Profile, RuleLocation, Scope};
 use block::{Block, names_in, normal};
 use std::fs;
 use std::path::PathBuf;
@@ -50,6 +50,12 @@ pub(crate) fn present(installation: &Installation<'_>, profile: &Profile) -> Vec
         RuleFile::new(installation, profile, name).is_some_and(|file| file.is_there())
     });
     names
+}
+
+/// A finding if the host has rules of the crate's, but reads another file in their place.
+pub(crate) fn hidden(installation: &Installation<'_>, profile: &Profile) -> Option<Finding> {
+    let names = present(installation, profile);
+    RuleFile::new(installation, profile, names.first()?)?.hidden(installation, profile)
 }
 
 /// For `uninstall`. A rule that cannot be taken out stays, with a warning.
@@ -112,6 +118,23 @@ impl<'a> RuleFile<'a> {
             block,
             front_matter,
         })
+    }
+
+    /// A finding if the host reads another file instead of this one.
+    pub(crate) fn hidden(
+        &self,
+        installation: &Installation<'_>,
+        profile: &Profile,
+    ) -> Option<Finding> {
+        let other = profile.layout.config.setup.overriding_rules(&self.path)?;
+        let [ours, other] = [&self.path, &other].map(|path| installation.show(path));
+        Some(Finding::new(
+            format!(
+                "{} reads {other} instead of {ours}, so the model never sees the rules there",
+                profile.host.name()
+            ),
+            format!("remove {other}, or copy the rules into it"),
+        ))
     }
 
     fn text(&self) -> String {

@@ -19,10 +19,13 @@ mod tree;
 #[path = "tree/windows.rs"]
 mod tree;
 
+mod signals;
+
 pub(crate) use os::{
     anonymous_file, cap_growth, create_private_dir, divert_streams, exit_now, on_fatal, read_at,
     set_deadline, stdin_is_terminal,
 };
+pub(crate) use signals::without_signals;
 pub(crate) use tree::{Tree, kill_trees, readable, spawn_detached};
 
 use std::fs::File;

@@ -66,6 +66,7 @@ fn timeouts_are_in_the_hosts_unit_and_only_guards_fail_closed() {
         let ignored = [
             "type",
             "name",
+            "env",
             install.command_key,
             install.powershell_key.unwrap_or_default(),
         ];

@@ -158,3 +158,58 @@ fn a_config_that_cannot_be_read_is_not_mended_by_installing() {
             .never_says("-- install");
     }
 }
+
+#[test]
+fn install_also_says_when_a_setting_switches_hooks_off() {
+    for (host, file, text) in [
+        (
+            "claude",
+            ".claude/settings.local.json",
+            r#"{"disableAllHooks": true}"#,
+        ),
+        (
+            "codex",
+            "~/.codex/config.toml",
+            "[features]\nhooks = false\n",
+        ),
+        (
+            "gemini",
+            "~/.gemini/settings.json",
+            r#"{"hooksConfig": {"enabled": false}}"#,
+        ),
+        (
+            "copilot",
+            ".github/copilot/settings.json",
+            r#"{"disableAllHooks": true}"#,
+        ),
+    ] {
+        let project = Project::new();
+        let install = format!("install --no-build --host {host}");
+        project.team(&install).never_says("hooks off");
+        project.write(file, text);
+        project.team(&install).exits(0).says("hooks off");
+        project
+            .team(&format!("doctor --host {host}"))
+            .exits(1)
+            .says("hooks off");
+    }
+}
+
+#[test]
+fn a_start_up_file_that_prints_is_named() {
+    let project = healthy();
+    project.write("~/greeting", "echo Welcome\n");
+    project
+        .with("BASH_ENV", project.path("~/greeting").to_str().unwrap())
+        .team("doctor --host copilot")
+        .exits(1)
+        .says(r#"a start-up file of bash prints "Welcome""#)
+        .says("greeting, which BASH_ENV names")
+        .never_says("install`");
+    project.write("~/.bash_profile", "echo Welcome\n");
+    project
+        .with("SHELL", "/bin/bash")
+        .team("doctor --host cursor")
+        .exits(1)
+        .says("look in ~/.bash_profile");
+}

@@ -110,3 +110,20 @@ fn the_steps_that_are_left_suit_the_scope() {
         .says("review the hooks in `/hooks`")
         .never_says("the project's root");
 }
+
+#[test]
+fn a_second_crate_of_the_same_name_is_refused() {
+    let project = Project::new();
+    project.team("install --global --no-build").exits(0);
+    let before = project.snapshot();
+    project
+        .run(&with_notify(), "install --global")
+        .exits(1)
+        .says("the name `team` is taken by the crate in /");
+    assert_eq!(project.snapshot(), before);
+    project.team("install --global --no-build").exits(0);
+    project.run(&with_notify(), "uninstall --global").exits(0);
+    project
+        .run(&with_notify(), "install --global --no-build")
+        .exits(0);
+}

@@ -33,12 +33,15 @@ fn the_new_crate_passes_its_tests_and_installs_a_guard() {
         .never_says("warning");
     cargo(&project, "hooks", "build", &[]);
     project
-        .run(&project.path("~/target/release/hooks"), "install")
+        .run(
+            &project.path("~/target/release/it-s-my-app-hooks"),
+            "install",
+        )
         .exits(0)
         .says("no_force_push");
     let mut launcher = project.command("sh");
     launcher.args([
-        ".agent-hooks/hooks/run.sh",
+        ".agent-hooks/it-s-my-app-hooks/run.sh",
         "--host",
         "claude",
         "--event",
@@ -65,7 +68,7 @@ fn it_builds_inside_a_workspace_whether_or_not_that_takes_it_in() {
         crates::lock(project.root());
         crates::lock(&project.path("tools/Agent Hooks"));
         cargo(&project, "tools/Agent Hooks", "run", &["--", "--version"])
-            .says("my-agent-hooks 0.1.0");
+            .says("it-s-my-app-agent-hooks 0.1.0");
         Ran::of(
             project
                 .command("cargo")
@@ -111,4 +114,24 @@ fn the_dependency_is_by_git_or_path() {
         .exits(1)
         .says("not in nowhere");
     assert!(!project.path("e").exists());
+}
+
+#[test]
+fn the_crate_is_named_after_the_project() {
+    for (project_name, folder, package) in [
+        ("shop", "hooks", "shop-hooks"),
+        ("shop", "tools/Guards", "shop-guards"),
+        ("shop", "shop-guards", "shop-guards"),
+        ("agent", "hooks", "my-agent-hooks"),
+        ("3d", "hooks", "my-3d-hooks"),
+    ] {
+        let project = Project::new().beside(project_name);
+        std::fs::create_dir_all(project.path(".git")).unwrap();
+        init(&project, &[folder]).exits(0);
+        let manifest = project.read(&format!("{folder}/Cargo.toml"));
+        assert!(
+            manifest.contains(&format!("name = \"{package}\"")),
+            "{manifest}"
+        );
+    }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(unix)]
 
+mod codex;
 mod configs;
 mod crates;
 mod doctor;
@@ -16,3 +17,4 @@ mod released;
 mod reorganising;
 mod rules;
 mod wired;
+mod writing;

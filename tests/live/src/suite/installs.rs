@@ -32,6 +32,12 @@ pub(super) const EXTRAS: &[Extra] = &[
         &[Host::Codex],
         doctor_on_review,
     ),
+    ("install::foreign_entry", &[Host::Codex], foreign_entry),
+    (
+        "install::in_github_actions",
+        &[Host::Gemini],
+        in_github_actions,
+    ),
     ("isolation", ALL, isolation),
 ];
 
@@ -176,6 +182,30 @@ fn doctor_on_review(host: Host) {
         .expect("`install` made it");
     project.write(".codex/hooks.json", &hooks.replace("900", "901"));
     assert_agree(false);
+}
+
+/// One entry without a command makes Codex drop the whole file, and `install` says so.
+fn foreign_entry(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "deny");
+    let file = ".codex/hooks.json";
+    let text = project.sandbox.read(file).expect("`install` made it");
+    let mut config: serde_json::Value = text.parse().expect("it is JSON");
+    config["hooks"]["Interrupt"] = json!([{"hooks": [{"type": "command"}]}]);
+    project.write(file, &config.to_string());
+    let played = project.play(Trigger::Command.scenario());
+    assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
+    let install = project.command(&["install", "--no-build", "--host", host.id()]);
+    assert!(String::from_utf8_lossy(&install.stderr).contains("has no `command`"));
+}
+
+/// There Gemini CLI gives a hook only the variables that its entry lists.
+fn in_github_actions(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "deny");
+    let scenario = || Trigger::Command.scenario().env("GITHUB_SHA", "0123abc");
+    let played = assert_guarded(&project, scenario());
+    assert_eq!(played.starts("BeforeTool"), 1, "{played}");
+    let played = project.play(scenario().env("AGENT_HOOKS", "off"));
+    assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
 }
 
 /// The harness's own promise: nothing of the developer's environment reaches a host.

@@ -4,6 +4,7 @@ use crate::host::{
     Format, JsonFormat, Layout, Nesting, Roots, RuleLocation, Scope, Setup,
 };
 use crate::support::json::{Node, Object};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 static CONFIG: ConfigFile = ConfigFile {
@@ -67,9 +68,29 @@ impl Setup for Adapter {
         }
     }
 
-    fn obstacles(&self, roots: &Roots, config: &Config, ours: &[&ConfigEntry]) -> Vec<Finding> {
-        let settings = LAYOUT.base(roots, Scope::User).join(SETTINGS.in_user_dir);
-        trust::obstacles(&settings, &roots.project, &config.path, ours)
+    fn obstacles(&self, roots: &Roots, _: &Config, _: &[&ConfigEntry]) -> Vec<Finding> {
+        Vec::from_iter(trust::switched_off(&users_settings(roots), &roots.project))
+    }
+
+    fn untrusted(&self, roots: &Roots, config: &Config, ours: &[&ConfigEntry]) -> Vec<Finding> {
+        trust::untrusted(&users_settings(roots), &roots.project, &config.path, ours)
+    }
+
+    fn complaint(&self, config: &Config) -> Option<Finding> {
+        let settings = config.path.with_file_name(SETTINGS.in_user_dir);
+        trust::has_hooks(&settings).then(|| {
+            Finding::new(
+                format!(
+                    "{} has hooks too, so Codex warns at every start",
+                    settings.display()
+                ),
+                "move those hooks to the end of the `hooks.json` beside it",
+            )
+        })
+    }
+
+    fn overriding_rules(&self, rule_file: &Path) -> Option<PathBuf> {
+        Some(rule_file.with_file_name("AGENTS.override.md")).filter(|file| file.is_file())
     }
 
     /// The review of an entry is recorded by its place in the file.
@@ -86,6 +107,10 @@ pub(super) static SETTINGS: ConfigFile = ConfigFile {
     setup: &Notify,
 };
 
+fn users_settings(roots: &Roots) -> PathBuf {
+    LAYOUT.base(roots, Scope::User).join(SETTINGS.in_user_dir)
+}
+
 struct Notify;
 
 impl Setup for Notify {
@@ -101,6 +126,8 @@ fn fault(entry: &ConfigEntry) -> Option<&'static str> {
         .is_some_and(|timeout| !timeout.is_u64() && !timeout.is_null())
     {
         Some("has a `timeout` that is not a whole number")
+    } else if entry["type"] == "command" && !entry["command"].is_string() {
+        Some("has no `command`")
     } else if entry["type"] == "http" {
         Some("has the type `http`")
     } else if entry

@@ -8,40 +8,53 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use toml_edit::{Document, Item};
 
-pub(super) fn obstacles(
-    config: &Path,
-    project: &Path,
-    hooks_file: &Path,
-    ours: &[&ConfigEntry],
-) -> Vec<Finding> {
-    let [users, projects] = [config, &project.join(".codex/config.toml")]
-        .map(|path| fs::read_to_string(path).unwrap_or_default());
+/// `config` is the user's `config.toml`. The project's own takes precedence over it.
+pub(super) fn switched_off(config: &Path, project: &Path) -> Option<Finding> {
+    let [users, projects] = [config, &project.join(".codex/config.toml")].map(read);
     let user = match parse(&users) {
         Ok(user) => user,
         Err(error) => {
-            return vec![Finding::new(
-                format!("{} cannot be read: {error}", config.display()),
-                "correct it",
-            )];
+            let problem = format!("{} cannot be read: {error}", config.display());
+            return Some(Finding::new(problem, "correct it"));
         }
     };
-    let mut findings = Vec::new();
     let feature = |file: &Document<&str>| {
         ["hooks", "codex_hooks"]
             .iter()
             .find_map(|key| lookup(file, &["features", key])?.as_bool())
     };
-    if parse(&projects)
-        .ok()
-        .and_then(|file| feature(&file))
-        .or_else(|| feature(&user))
-        == Some(false)
-    {
-        findings.push(Finding::new(
+    let in_project = parse(&projects).ok().and_then(|file| feature(&file));
+    (in_project.or_else(|| feature(&user)) == Some(false)).then(|| {
+        Finding::new(
             "`[features] hooks = false` in `config.toml` switches hooks off",
             "remove that setting",
-        ));
-    }
+        )
+    })
+}
+
+/// Whether a `config.toml` defines hooks. The trust records, under `hooks.state`, are not hooks.
+pub(super) fn has_hooks(config: &Path) -> bool {
+    parse(&read(config)).is_ok_and(|file| {
+        let hooks = lookup(&file, &["hooks"]).and_then(Item::as_table_like);
+        hooks.is_some_and(|hooks| hooks.iter().any(|(key, _)| key != "state"))
+    })
+}
+
+fn read(config: &Path) -> String {
+    fs::read_to_string(config).unwrap_or_default()
+}
+
+pub(super) fn untrusted(
+    config: &Path,
+    project: &Path,
+    hooks_file: &Path,
+    ours: &[&ConfigEntry],
+) -> Vec<Finding> {
+    let (users, mut findings) = (read(config), Vec::new());
+    // `switched_off` reports a file that cannot be parsed.
+    let Ok(user) = parse(&users) else {
+        return findings;
+    };
     // A linked worktree uses the main checkout's hooks, and its trust.
     let main = main_checkout(project);
     let hooks_file = match hooks_file.strip_prefix(project) {

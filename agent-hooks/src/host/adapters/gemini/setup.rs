@@ -33,12 +33,19 @@ pub(super) const LAYOUT: Layout = Layout {
 
 impl Setup for Adapter {
     fn entry(&self, entry: &EntrySpec<'_>) -> Node {
+        // Under `GITHUB_SHA` the host drops every variable that an entry does not list.
+        let pass_on = |&name: &&'static str| (name, format!("${{{name}:-}}").into());
         Object::new()
             .with("type", "command")
             .with("name", entry.owner)
             .with("command", entry.command)
             .with("timeout", entry.timeout.as_secs().saturating_mul(1000))
+            .with("env", Object(entry.variables.iter().map(pass_on).collect()))
             .into()
+    }
+
+    fn home_variable(&self) -> Option<&'static str> {
+        Some("GEMINI_CLI_HOME")
     }
 
     fn rejects(&self, config: &Config) -> Option<Finding> {
