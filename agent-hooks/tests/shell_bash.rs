@@ -235,6 +235,33 @@ impl Sandbox {
     }
 }
 
+/// Checks that the text of each span is the same command when it is read on its own, and has
+/// nothing before or after it. Returns how many spans were checked.
+fn check_spans(line: &str) -> u64 {
+    let commands = Commands::parse(line);
+    let mut count = 0;
+    for command in &commands {
+        let text = command.span().map(|span| &line[span]);
+        let Some(text) = text.filter(|_| commands.is_complete()) else {
+            continue;
+        };
+        // After a wrapper, bash splits a word such as `a[b c]` by other rules.
+        let is_same = ["", "command "].iter().any(|wrapper| {
+            let whole = Some(wrapper.len()..wrapper.len() + text.len());
+            Commands::parse(&format!("{wrapper}{text}"))
+                .iter()
+                .any(|it| {
+                    it.span() == whole
+                        && it.program() == command.program()
+                        && it.args() == command.args()
+                })
+        });
+        assert!(is_same, "{text}\nin:\n{line}");
+        count += 1;
+    }
+    count
+}
+
 struct Generator {
     rng: Rng,
     ids: usize,
@@ -329,4 +356,22 @@ fn whatever_bash_runs_is_listed_or_reported() {
         conclusive * 2 > lines,
         "only {conclusive} of {lines} lines ran the stub and were complete"
     );
+}
+
+#[test]
+fn a_span_holds_its_command() {
+    let mut generator = Generator {
+        rng: Rng::with_seed(setting("SHELL_TEST_SEED", 1)),
+        ids: 0,
+    };
+    let mut spans = 0;
+    let lines = setting("SHELL_TEST_LINES", 300);
+    for _ in 0..lines {
+        let depth = 1 + generator.rng.usize(..4);
+        let line = generator.nested(depth);
+        for line in [generator.damaged(&line), line] {
+            spans += check_spans(&line.replace("stub", "stüb"));
+        }
+    }
+    assert!(spans > lines, "only {spans} spans in {lines} lines");
 }

@@ -1,5 +1,6 @@
 //! One command, and the questions that guards ask about its arguments.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::syntax::Expansions;
 pub struct Command {
     pub(super) program: String,
     pub(super) args: Vec<String>,
+    pub(super) span: Option<Range<usize>>,
     pub(super) has_unknown_program: bool,
     /// One entry for each of `args`.
     pub(super) literal: Vec<bool>,
@@ -190,10 +192,31 @@ impl Command {
         &self.redirects
     }
 
+    /// The bytes of the line from this command's program to its last argument, for rewriting it in
+    /// place. Variables before it and redirections after it are left out. A redirection between
+    /// its words is inside, and so are the commands that it wraps or substitutes.
+    ///
+    /// It is `None` where the command is not a stretch of the line as it stands: in the code given
+    /// to `sh -c` or `eval`, between backticks that have escapes, for the `ruff` of
+    /// `uvx ruff@latest`, and in PowerShell.
+    ///
+    /// ```
+    /// # use agent_hooks::toolkit::shell::Commands;
+    /// let mut line = String::from("cd web && CI=1 npm test >log");
+    /// let npm = Commands::parse(&line).into_iter().last().unwrap();
+    /// line.replace_range(npm.span().unwrap(), "pnpm test");
+    /// assert_eq!(line, "cd web && CI=1 pnpm test >log");
+    /// ```
+    #[must_use]
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.span.clone()
+    }
+
     /// A command that some text seems to spell. Nothing about it is certain.
     pub(super) fn spelled(program: &str, args: Vec<String>) -> Self {
         Self {
             program: program.to_owned(),
+            span: None,
             has_unknown_program: false,
             literal: vec![false; args.len()],
             expansions: vec![Expansions::default(); args.len()],

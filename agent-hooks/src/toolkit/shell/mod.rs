@@ -109,7 +109,7 @@ impl Commands {
     /// Reads a line that starts in `origin`, which is an absolute path in normal form, or `.`.
     pub(crate) fn bash(line: &str, origin: &str) -> Self {
         let mut analysis = Analysis::new(line, origin);
-        walk::source(&mut analysis, line);
+        walk::source(&mut analysis, line, Some(0));
         let found = analysis.finish(line);
         let is_plain = found.is_plain(line);
         Self(Arc::new(Found { is_plain, ..found }))

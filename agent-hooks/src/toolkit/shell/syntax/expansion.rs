@@ -114,6 +114,7 @@ impl ShellScanner<'_> {
     }
 
     fn backticks(&mut self, inner: &mut Word, quoting: Quoting) {
+        let start = self.at;
         let source = self.escaped_until('`');
         let mut script = String::with_capacity(source.len());
         let mut chars = source.chars();
@@ -130,7 +131,9 @@ impl ShellScanner<'_> {
                 self.analysis.incomplete(Cause::Unsupported(&source));
             }
         }
-        let statements = self.rescan(&script, |scanner| scanner.statements(false));
+        let statements = self.rescan(&script, start..start + source.len(), |scanner| {
+            scanner.statements(false)
+        });
         inner.nested.push(statements.into());
     }
 
@@ -235,6 +238,10 @@ impl ShellScanner<'_> {
         if quoting == Quoting::Other && (text.contains(['}', '"']) || text.ends_with(['$', '\\'])) {
             self.analysis.incomplete(Cause::Unsupported(text));
         }
-        self.rescan(text, |scanner| scanner.interpolated(inner, Quoting::Other));
+        // The closing quote has just been read.
+        let end = self.at - 1;
+        self.rescan(text, end.saturating_sub(text.len())..end, |scanner| {
+            scanner.interpolated(inner, Quoting::Other);
+        });
     }
 }

@@ -73,12 +73,13 @@ impl ShellScanner<'_> {
     /// Reads the bodies that were announced on the line that has just ended.
     pub(super) fn heredoc_bodies(&mut self, in_substitution: bool) {
         for heredoc in std::mem::take(&mut self.pending) {
+            let start = self.at;
             let text = self.heredoc_text(&heredoc, in_substitution);
             let mut body = Word::default();
             if heredoc.delimiter.quoted {
                 text.chars().for_each(|c| body.push(c));
             } else {
-                self.rescan(&text, |scanner| {
+                self.rescan(&text, start..start + text.len(), |scanner| {
                     scanner.interpolated(&mut body, Quoting::Other);
                 });
             }

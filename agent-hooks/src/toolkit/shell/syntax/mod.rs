@@ -19,9 +19,9 @@ use super::analysis::Analysis;
 use scanner::ShellScanner;
 pub(super) use word::{Expansions, FieldCount, Word, name_len};
 
-/// Scans `text` as a whole script.
-pub(super) fn scan(analysis: &mut Analysis, text: &str) -> Vec<Statement> {
-    ShellScanner::new(analysis, text).statements(false)
+/// Scans `text` as a whole script. `offset` is where it starts in the original line, if it does.
+pub(super) fn scan(analysis: &mut Analysis, text: &str, offset: Option<usize>) -> Vec<Statement> {
+    ShellScanner::new(analysis, text, offset).statements(false)
 }
 
 /// The tokens up to a `;`, `&` or newline that is outside every compound command.

@@ -40,7 +40,9 @@ impl ShellScanner<'_> {
     pub(super) fn word(&mut self, position: Position) -> Word {
         let mut word = Word::default();
         let mut starts = PatternStarts::default();
-        match (self.peek(), position) {
+        let first = self.peek();
+        let from = self.at;
+        match (first, position) {
             (Some('~'), _) => self.tilde(&mut word),
             (Some('['), Position::Element) => self.subscript(&mut word),
             (_, Position::Prefix | Position::Declaration) => self.assignment(&mut word, position),
@@ -84,6 +86,7 @@ impl ShellScanner<'_> {
             }
         }
         self.analysis.quoted_code.set |= word.quoted_code.subscript;
+        word.span = self.span_from(from);
         word
     }
 

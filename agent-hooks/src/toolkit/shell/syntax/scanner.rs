@@ -1,21 +1,26 @@
 //! The scanner's position in the text, and the steps that move it.
 
+use std::ops::Range;
+
 use super::heredoc::PendingHeredoc;
 use crate::toolkit::shell::analysis::{Analysis, Cause};
 
 pub(super) struct ShellScanner<'a> {
     pub(super) analysis: &'a mut Analysis,
     pub(super) text: &'a str,
+    /// Where `text` starts in the original line, if it stands there as it is.
+    offset: Option<usize>,
     pub(super) at: usize,
     /// Here-documents whose bodies start after the next newline.
     pub(super) pending: Vec<PendingHeredoc>,
 }
 
 impl<'a> ShellScanner<'a> {
-    pub(super) fn new(analysis: &'a mut Analysis, text: &'a str) -> Self {
+    pub(super) fn new(analysis: &'a mut Analysis, text: &'a str, offset: Option<usize>) -> Self {
         Self {
             analysis,
             text,
+            offset,
             at: 0,
             pending: Vec::new(),
         }
@@ -23,6 +28,14 @@ impl<'a> ShellScanner<'a> {
 
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
+    }
+
+    /// Where the text from `start` to the present position stands in the original line.
+    pub(super) fn span_from(&self, start: usize) -> Option<Range<usize>> {
+        // Looking ahead passes over line continuations.
+        let len = self.text[start..self.at].trim_end_matches("\\\n").len();
+        let start = self.offset? + start;
+        Some(start..start + len)
     }
 
     /// The next character. A backslash and newline vanish even from the middle of an operator.
@@ -98,15 +111,18 @@ impl<'a> ShellScanner<'a> {
         result
     }
 
-    /// Runs `scan` on text that had to be cut out or unescaped first.
+    /// Runs `scan` on `text`, which was cut out of the bytes at `source` and perhaps unescaped.
     pub(super) fn rescan<T: Default>(
         &mut self,
         text: &str,
+        source: Range<usize>,
         scan: impl FnOnce(&mut ShellScanner<'_>) -> T,
     ) -> T {
         if !self.analysis.spend_bytes(text.len()) {
             return T::default();
         }
-        ShellScanner::new(self.analysis, text).descend(|inner| scan(inner))
+        let offset = self.offset.map(|offset| offset + source.start);
+        let offset = offset.filter(|_| self.text.get(source) == Some(text));
+        ShellScanner::new(self.analysis, text, offset).descend(|inner| scan(inner))
     }
 }

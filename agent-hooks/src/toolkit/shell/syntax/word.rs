@@ -43,6 +43,8 @@ pub(crate) struct Expansions {
 pub(crate) struct Word {
     /// Expansions keep their source text.
     pub(crate) text: String,
+    /// The bytes of the original line that spell it, if it stands there as it is.
+    pub(crate) span: Option<Range<usize>>,
     /// From the start of the first expansion in `text` to the end of the last.
     unknown: Option<Range<usize>>,
     pub(crate) expansions: Expansions,

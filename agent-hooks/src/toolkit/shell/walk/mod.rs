@@ -9,6 +9,7 @@ mod runners;
 mod shells;
 mod wrappers;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::analysis::{Analysis, Cause};
@@ -41,8 +42,8 @@ impl Context<'_> {
     }
 }
 
-/// Lists the commands of a script.
-pub(super) fn source(analysis: &mut Analysis, text: &str) {
+/// Lists the commands of a script. `offset` is where it starts in the original line, if it does.
+pub(super) fn source(analysis: &mut Analysis, text: &str, offset: Option<usize>) {
     if !analysis.spend_bytes(text.len()) {
         return;
     }
@@ -50,7 +51,7 @@ pub(super) fn source(analysis: &mut Analysis, text: &str) {
     if text.contains('\0') {
         analysis.incomplete(Cause::Syntax("a NUL character"));
     }
-    for statement in syntax::scan(analysis, text) {
+    for statement in syntax::scan(analysis, text, offset) {
         list(analysis, &statement);
     }
 }
@@ -177,6 +178,7 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
     analysis.found.list.push(Command {
         own_args: args.len(),
         program: program_name,
+        span: span(words),
         has_unknown_program: program.file_name().is_none(),
         args: args.iter().map(|arg| arg.text.clone()).collect(),
         literal: args.iter().map(|arg| arg.is_literal()).collect(),
@@ -206,6 +208,11 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
         analysis.folders = outside;
     }
     folders::follow(analysis, &name, args);
+}
+
+/// The bytes of the original line from the first of `words` to the last.
+fn span(words: &[&Word]) -> Option<Range<usize>> {
+    Some(words.first()?.span.as_ref()?.start..words.last()?.span.as_ref()?.end)
 }
 
 /// A `cd` that one of these runs also moves the commands after it.
@@ -261,7 +268,7 @@ fn code(analysis: &mut Analysis, words: &[&Word]) {
         analysis.incomplete(Cause::Dynamic(&word.text));
     }
     if analysis.enter() {
-        source(analysis, &joined(words));
+        source(analysis, &joined(words), None);
         analysis.leave();
     }
 }
