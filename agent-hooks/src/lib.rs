@@ -38,6 +38,8 @@ mod runtime;
 
 pub mod testing;
 
+mod backtest;
+
 mod install;
 
 mod cli;
@@ -53,8 +55,8 @@ pub use agent_hooks_macros::hook;
 pub use event::{
     CompactTrigger, Edit, EditKind, Event, Host, Native, Notification, PermissionRequest,
     PostCompact, PostToolUse, PostToolUseFailure, PreCompact, PreToolUse, SessionEnd,
-    SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall,
-    UserPromptSubmit,
+    SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall, Transcript,
+    TranscriptEntry, UserPromptSubmit,
 };
 pub use handler::Hooks;
 pub use reply::{AskFallback, HostSet, ReplyFor, verb};

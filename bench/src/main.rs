@@ -1,6 +1,7 @@
 //! Times a hook's whole process against the cheapest one possible. `docs/performance.md` has the
 //! method. The arguments name the parts to run; with none, all of them run.
 
+mod backtest;
 mod compare;
 mod payload;
 mod process;
@@ -24,6 +25,7 @@ const PARTS: &[(&str, Part)] = &[
     ("large", large),
     ("installed", installed),
     ("growth", growth),
+    ("backtest", backtest::backtest),
     ("build", build),
 ];
 const HARMLESS: &str = "cargo test --workspace";

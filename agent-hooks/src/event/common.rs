@@ -2,7 +2,7 @@
 
 use super::files::ResolvedFiles;
 use super::project::Project;
-use super::transcript::{self, Reader};
+use super::transcript::TranscriptFile;
 use super::{Decoded, Host};
 use crate::support::json::Lazy;
 use serde_json::Value;
@@ -112,7 +112,7 @@ impl Event {
         decoded
             .host_version
             .as_deref()
-            .or_else(|| self.look_up(&self.0.host_version, decoded.transcript.version))
+            .or_else(|| self.look_up(&self.0.host_version, TranscriptFile::version))
     }
 
     /// The model in use, from the payload or else from the [transcript](Self::transcript_path).
@@ -122,21 +122,15 @@ impl Event {
         decoded
             .model
             .as_deref()
-            .or_else(|| self.look_up(&self.0.model, decoded.transcript.model))
-    }
-
-    pub(super) fn current_transcript(&self) -> Option<&Path> {
-        let path = self.transcript_path()?;
-        transcript::catch_up(path, &self.decoded().transcript);
-        Some(path)
+            .or_else(|| self.look_up(&self.0.model, TranscriptFile::model))
     }
 
     fn look_up<'a>(
         &self,
         cell: &'a OnceLock<Option<String>>,
-        reader: Option<Reader>,
+        read: fn(&TranscriptFile) -> Option<String>,
     ) -> Option<&'a str> {
-        cell.get_or_init(|| transcript::detail(self.current_transcript()?, reader?))
+        cell.get_or_init(|| read(&TranscriptFile::of(self)?))
             .as_deref()
     }
 

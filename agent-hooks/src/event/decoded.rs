@@ -1,7 +1,8 @@
 //! What an adapter finds in a payload, in terms that hold for every host.
 
 use super::project::Project;
-use super::{CompactTrigger, Edit, SessionSource, Tool, TranscriptReaders};
+use super::transcript::TranscriptSource;
+use super::{CompactTrigger, Edit, SessionSource, Tool};
 use crate::support::json::Lazy;
 
 /// Each event fills the fields that it has.
@@ -16,7 +17,7 @@ pub(crate) struct Decoded {
     /// The folders that the host says it has open.
     pub(crate) roots: Vec<String>,
     pub(crate) transcript_path: Option<String>,
-    pub(crate) transcript: TranscriptReaders,
+    pub(crate) transcript: TranscriptSource,
     pub(crate) host_version: Option<String>,
     pub(crate) model: Option<String>,
     pub(crate) agent_id: Option<String>,

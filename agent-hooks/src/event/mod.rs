@@ -13,7 +13,7 @@ pub(crate) mod patch;
 pub(crate) mod path;
 pub(crate) mod project;
 mod tool;
-mod transcript;
+pub(crate) mod transcript;
 mod typed;
 
 pub use common::Event;
@@ -25,5 +25,5 @@ pub use host::Host;
 pub(crate) use kinds::for_each_event;
 pub use kinds::*;
 pub use tool::{Tool, ToolCall};
-pub(crate) use transcript::TranscriptReaders;
+pub use transcript::{Transcript, TranscriptEntry};
 pub use typed::{CompactTrigger, SessionSource};

@@ -1,8 +1,9 @@
 //! The accessors that belong to one event.
 
+use super::transcript::TranscriptFile;
 use super::{
     Event, Native, Notification, PostCompact, PostToolUse, PostToolUseFailure, PreCompact,
-    SessionEnd, SessionStart, Stop, SubagentStop, UserPromptSubmit, transcript,
+    SessionEnd, SessionStart, Stop, SubagentStop, UserPromptSubmit,
 };
 use crate::support::json::Lazy;
 
@@ -86,12 +87,7 @@ impl Stop {
     #[must_use]
     pub fn last_message(&self) -> Option<&str> {
         let from_transcript = || {
-            let read = || {
-                transcript::last_message(
-                    self.current_transcript()?,
-                    self.decoded().transcript.message?,
-                )
-            };
+            let read = || TranscriptFile::of(self)?.last_answer();
             let event: &Event = self;
             event.0.last_message.get_or_init(read).as_deref()
         };

@@ -13,6 +13,7 @@ mod sample;
 mod setup;
 pub(crate) mod summary;
 mod table;
+mod transcript;
 
 pub(crate) use adapters::{ALL, IDS};
 pub(crate) use call::BuiltIn;

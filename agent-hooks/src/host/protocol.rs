@@ -2,6 +2,7 @@
 
 use super::{EventSpec, Moment, Sample, SampleContext};
 use crate::event::Decoded;
+use crate::event::transcript::TranscriptFormat;
 use crate::reply::{Answer, AskFallback};
 use crate::support::json::Json;
 use std::fmt;
@@ -35,6 +36,11 @@ pub(crate) trait Protocol: Sync {
 
     /// `moment` as the host would send it. `None` if it never would.
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample>;
+
+    /// How to read the host's transcripts, if that is known.
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        None
+    }
 
     /// What becomes of an ask that `spec` does not honour.
     fn instead_of_ask(

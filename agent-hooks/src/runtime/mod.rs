@@ -14,6 +14,7 @@ pub(crate) mod installed;
 mod outcome;
 mod pipeline;
 mod process;
+mod rehearsal;
 mod retries;
 
 pub(crate) use environment::is_switched_off;
@@ -21,6 +22,7 @@ pub use in_process::{Options, run};
 pub use outcome::Output;
 pub(crate) use outcome::{Outcome, PREFIX, Route};
 pub(crate) use process::{HookCall, NotStarted};
+pub(crate) use rehearsal::Rehearsal;
 
 use crate::support::json::Document;
 use std::time::Duration;

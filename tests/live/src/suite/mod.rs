@@ -3,6 +3,7 @@
 mod census;
 mod events;
 mod failures;
+mod history;
 mod installs;
 mod natives;
 mod paths;
@@ -85,6 +86,7 @@ pub fn cases() -> Vec<Case> {
             paths::EXTRAS,
             failures::EXTRAS,
             installs::EXTRAS,
+            history::EXTRAS,
         ];
         for (name, hosts, play) in extras.concat() {
             if hosts.contains(&host) {

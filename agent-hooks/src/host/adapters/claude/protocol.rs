@@ -1,5 +1,7 @@
+use super::transcript::Transcripts;
 use super::{Adapter, tools};
-use crate::event::{Decoded, DecodedCall, Kind, TranscriptReaders};
+use crate::event::transcript::{TranscriptFormat, TranscriptSource};
+use crate::event::{Decoded, DecodedCall, Kind};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -36,15 +38,7 @@ impl Protocol for Adapter {
             && payload.string("agent_type").is_none();
         Decoded {
             look_alike: is_compaction.then_some("a compaction is not a subagent"),
-            transcript: TranscriptReaders {
-                message: Some(|record| {
-                    claude::message_text(record)
-                        .filter(|_| record.string("type").as_deref() == Some("assistant"))
-                }),
-                model: Some(|record| record.get("message")?.string("model")),
-                version: Some(|record| record.string("version")),
-                ..TranscriptReaders::default()
-            },
+            transcript: TranscriptSource::of(&Transcripts),
             call: spec.kind.has_tool().then(|| call(payload)),
             ..claude::common_fields(spec, payload)
         }
@@ -56,6 +50,10 @@ impl Protocol for Adapter {
             stdout: claude::nested_reply(spec, answer),
             denial_exit: DenialExit::Always,
         }
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&Transcripts)
     }
 
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {

@@ -1,5 +1,7 @@
+use super::transcript::Transcripts;
 use super::{Adapter, NOTIFY, tools};
-use crate::event::{Decoded, DecodedCall, Kind, TranscriptReaders};
+use crate::event::transcript::{TranscriptFormat, TranscriptSource};
+use crate::event::{Decoded, DecodedCall, Kind};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -49,11 +51,7 @@ impl Protocol for Adapter {
             look_alike: is_subagents_task.then_some("it is a subagent's"),
             session_id: shared.session_id.or_else(|| payload.string("thread-id")),
             roots: payload.string("workspace_cwd").into_iter().collect(),
-            transcript: TranscriptReaders {
-                model: Some(|record| record.get("payload")?.string("model")),
-                version: Some(|record| record.get("payload")?.string("cli_version")),
-                ..TranscriptReaders::default()
-            },
+            transcript: TranscriptSource::of(&Transcripts),
             call: spec.kind.has_tool().then(|| call(payload)),
             ..shared
         }
@@ -71,6 +69,10 @@ impl Protocol for Adapter {
             stdout: claude::nested_reply(spec, &answer),
             denial_exit: DenialExit::IfStdoutMayBeSpoiled,
         }
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&Transcripts)
     }
 
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {

@@ -1,5 +1,7 @@
+use super::transcript::Transcripts;
 use super::{Adapter, EVENTS, tools};
-use crate::event::{Decoded, DecodedCall, Kind, Tool, TranscriptReaders};
+use crate::event::transcript::{TranscriptFormat, TranscriptSource};
+use crate::event::{Decoded, DecodedCall, Kind, Tool};
 use crate::host::Marker::Proof;
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -78,15 +80,9 @@ impl Protocol for Adapter {
             transcript_path: shared
                 .transcript_path
                 .or_else(|| payload.string("transcriptPath")),
-            transcript: TranscriptReaders {
-                message: Some(assistant_message),
-                model: Some(|record| record.get("data")?.string("model")),
-                version: Some(|record| record.get("data")?.string("copilotVersion")),
-                // The turn's records reach the disk some 50 ms after the hook has started.
-                catches_up: time_of(payload)
-                    .filter(|_| spec.kind == Kind::Stop)
-                    .map(|time| (time_of as _, time)),
-            },
+            // The turn's records reach the disk some 50 ms after the hook has started.
+            transcript: TranscriptSource::of(&Transcripts)
+                .awaiting(time_of(payload).filter(|_| spec.kind == Kind::Stop)),
             agent_id,
             agent_type: shared.agent_type.or_else(|| payload.string("agentType")),
             last_message: shared.last_message.or_else(|| payload.text("response")),
@@ -131,23 +127,22 @@ impl Protocol for Adapter {
         )
     }
 
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&Transcripts)
+    }
+
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {
         super::sample::write(moment, context)
     }
 }
 
-/// The time of a payload or of a transcript's record. The camel-case dialect counts milliseconds.
-fn time_of(record: Json<'_>) -> Option<SystemTime> {
-    let time = record.get("timestamp")?;
+/// The time of a payload. The camel-case dialect counts milliseconds.
+fn time_of(payload: Json<'_>) -> Option<SystemTime> {
+    let time = payload.get("timestamp")?;
     match time.as_str() {
         Some(text) => humantime::parse_rfc3339(&text).ok(),
         None => UNIX_EPOCH.checked_add(Duration::from_millis(time.to_value().as_u64()?)),
     }
-}
-
-fn assistant_message(record: Json<'_>) -> Option<String> {
-    (record.string("type")? == "assistant.message")
-        .then(|| record.get("data")?.string("content"))?
 }
 
 fn call(payload: Json<'_>) -> DecodedCall {

@@ -7,6 +7,7 @@ mod protocol;
 mod sample;
 mod setup;
 mod tools;
+mod transcript;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit, Wiring};

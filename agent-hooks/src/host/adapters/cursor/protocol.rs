@@ -1,5 +1,7 @@
+use super::transcript::Transcripts;
 use super::{Adapter, tools};
-use crate::event::{Decoded, DecodedCall, Kind, McpNames, Tool, TranscriptReaders};
+use crate::event::transcript::{TranscriptFormat, TranscriptSource};
+use crate::event::{Decoded, DecodedCall, Kind, McpNames, Tool};
 use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -41,13 +43,7 @@ impl Protocol for Adapter {
             cwd: shell.and_then(|call| call.string("cwd")).or(shared.cwd),
             has_garbled_folder: roots().any(Json::is_garbled),
             roots: roots().filter_map(Json::as_str).map(Into::into).collect(),
-            transcript: TranscriptReaders {
-                message: Some(|record| {
-                    claude::message_text(record)
-                        .filter(|_| record.string("role").as_deref() == Some("assistant"))
-                }),
-                ..TranscriptReaders::default()
-            },
+            transcript: TranscriptSource::of(&Transcripts),
             host_version: payload.string("cursor_version"),
             model: shared
                 .model
@@ -111,6 +107,10 @@ impl Protocol for Adapter {
     /// Empty output is a failure, and under `failClosed` a denial.
     fn no_opinion(&self) -> &'static str {
         "{}\n"
+    }
+
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&Transcripts)
     }
 
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {

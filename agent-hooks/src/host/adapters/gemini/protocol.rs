@@ -1,6 +1,8 @@
+use super::transcript::Transcripts;
 use super::{Adapter, PROFILE, tools};
 use crate::event::path::{normalize, normalize_folder};
-use crate::event::{Decoded, DecodedCall, Tool, TranscriptReaders};
+use crate::event::transcript::{TranscriptFormat, TranscriptSource};
+use crate::event::{Decoded, DecodedCall, Tool};
 use crate::host::Marker::Proof;
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
@@ -45,10 +47,7 @@ impl Protocol for Adapter {
             model: payload
                 .get("llm_request")
                 .and_then(|request| request.string("model")),
-            transcript: TranscriptReaders {
-                model: Some(|record| record.string("model")),
-                ..TranscriptReaders::default()
-            },
+            transcript: TranscriptSource::of(&Transcripts),
             prompt: shared.prompt.map(without_hook_context),
             last_message: payload.text("prompt_response"),
             // `stop_hook_active` goes back to false when a retry calls a tool.
@@ -77,13 +76,17 @@ impl Protocol for Adapter {
         "{}\n"
     }
 
+    fn transcripts(&self) -> Option<&'static dyn TranscriptFormat> {
+        Some(&Transcripts)
+    }
+
     fn sample(&self, moment: &Moment, context: SampleContext<'_>) -> Option<Sample> {
         super::sample::write(moment, context)
     }
 }
 
 /// Headless, the context from session start is put in front of the user's first prompt.
-fn without_hook_context(prompt: String) -> String {
+pub(super) fn without_hook_context(prompt: String) -> String {
     let own = prompt
         .strip_prefix("<hook_context>")
         .and_then(|rest| rest.split_once("</hook_context>\n\n"));
