@@ -87,7 +87,6 @@ impl Flags {
     }
 
     /// Each value that was given for `option`, in order.
-    #[allow(dead_code)]
     pub(super) fn values(&self, option: &str) -> impl Iterator<Item = &str> {
         let given = self.values.iter().filter(move |(name, _)| *name == option);
         given.map(|(_, value)| value.as_str())
@@ -119,6 +118,21 @@ impl Flags {
         let mut installation = Installation::open(hooks, scope)?;
         installation.required =
             self.has("required") || (installation.required && !self.has("no-required"));
+        installation.renews = self.has("renew");
         Ok(installation)
+    }
+
+    /// The project's relay for subfolders, if the command is about it or the user has installed it.
+    pub(super) fn relay<'a>(
+        &self,
+        installation: &Installation<'a>,
+    ) -> Result<Option<Installation<'a>>> {
+        if !self.has("subfolders") {
+            return Ok(installation.installed_relay());
+        }
+        let relay = installation.to_relay();
+        relay.map(Some).ok_or_else(|| {
+            "`--subfolders` is for a project in a git repository; global hooks run in every folder".to_owned()
+        })
     }
 }

@@ -35,7 +35,7 @@ Environment:
   AGENT_HOOKS_DEBUG=1       Say on stderr how a payload was read
   AGENT_HOOKS_RECORD=DIR    Save every payload, for `try` and for tests
   AGENT_HOOKS_STATE_DIR=DIR Keep state and logs there
-  AGENT_HOOKS_NO_BUILD=1    Have the launcher start no build"
+  AGENT_HOOKS_NO_BUILD=1    Have the launcher neither fetch nor build"
     );
     ExitCode::SUCCESS
 }

@@ -1,9 +1,12 @@
-//! `agent-hooks init`, the one command of the separate program.
+//! The separate program `agent-hooks`. It has `init`, and hands other commands to the launchers.
 
-use super::terminal::{finish, say, warn};
-use crate::install::Result;
+use super::terminal::{Tone, finish, say, warn};
+use crate::install::installation::project_root;
 use crate::install::scaffold::{self, Source, VERSION};
+use crate::install::{Result, launcher};
 use lexopt::{Arg, ValueExt};
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -11,8 +14,9 @@ const HELP: &str = "\
 agent-hooks: starts a crate of hooks for coding agents
 
 Usage: agent-hooks init [DIR] [--git URL [--rev REV] | --path FOLDER]
+       agent-hooks COMMAND [ARGUMENT]...
 
-Writes a small hook crate, with a test, in DIR (default: hooks).
+`init` writes a small hook crate, with a test, in DIR (default: hooks).
 
 Options:
   --git URL        Depend on agent-hooks from this git repository
@@ -20,17 +24,55 @@ Options:
   --path FOLDER    Depend on the agent-hooks package in this folder
 
 With neither, the crate depends on the source that this program was installed from.
-All other commands are the new crate's own: run `cargo run -- --help` there.";
+
+Any other command, such as `doctor` or `help`, is run by each hook crate that is installed in this
+project, or with `--global` for you.";
 
 /// The `main` of the `agent-hooks` program.
 #[must_use]
 pub fn init_main() -> ExitCode {
+    let words: Vec<_> = env::args_os().skip(1).collect();
+    if words
+        .first()
+        .is_some_and(|first| first != "init" && !first.as_encoded_bytes().starts_with(b"-"))
+    {
+        return finish(forward(&words));
+    }
     finish(
         match parse().map_err(|error| format!("{error}; see `agent-hooks --help`")) {
             Ok(Some((folder, source))) => init(&folder, source),
             other => other.map(|_| ExitCode::SUCCESS),
         },
     )
+}
+
+fn forward(words: &[OsString]) -> Result<ExitCode> {
+    let root = if words.iter().any(|word| word == "--global") {
+        env::home_dir().ok_or("the home folder is unknown; set HOME")?
+    } else {
+        project_root()?
+    };
+    let launchers = launcher::all_in(&root);
+    if launchers.is_empty() {
+        return Err(format!(
+            "no hook crate is installed in {}; see `agent-hooks --help`",
+            root.display()
+        ));
+    }
+    let (has_headings, mut code) = (launchers.len() > 1, ExitCode::SUCCESS);
+    for (name, mut launcher) in launchers {
+        if has_headings {
+            say!("{}", Tone::Strong.paint(&name));
+        }
+        let status = launcher.args(words).status();
+        if !status
+            .map_err(|error| format!("the launcher of `{name}` cannot be run: {error}"))?
+            .success()
+        {
+            code = ExitCode::FAILURE;
+        }
+    }
+    Ok(code)
 }
 
 /// `None` if there was only something to print.

@@ -8,7 +8,7 @@ use crate::handler::Hooks;
 use crate::host::{Profile, Scope};
 use crate::install::Result;
 use crate::install::installation::{Installation, inside};
-use crate::install::launcher::build;
+use crate::install::launcher::build::{self, Publisher};
 use crate::install::plan::Plan;
 use crate::install::{clash, diagnosis};
 use crate::runtime::installed::FOLDER;
@@ -20,7 +20,9 @@ pub(super) const COMMAND: Subcommand = Subcommand {
       --dry-run      Show the diff and change nothing
       --check        Fail if a config has drifted from the handlers
       --required     Deny tool calls where the hooks cannot be built (undo: --no-required)
-      --no-build     Leave the build to the first hook call",
+      --no-build     Leave the build to the first hook call
+      --subfolders   Also run for your own agents that are started in a subfolder
+      --renew        Also replace old entries that everyone must then review again",
     switches: &[
         "global",
         "dry-run",
@@ -28,6 +30,8 @@ pub(super) const COMMAND: Subcommand = Subcommand {
         "required",
         "no-required",
         "no-build",
+        "subfolders",
+        "renew",
     ],
     options: &["host"],
     ..Subcommand::new("install", run)
@@ -66,25 +70,18 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if flags.has("check") {
         return check(&installation, &plan);
     }
+    let relay = flags.relay(&installation)?;
+    let relay_plan = relay
+        .as_ref()
+        .map(|relay| plan_relay(relay, flags))
+        .transpose()?;
     if flags.has("dry-run") {
-        return plan::preview(plan);
+        return plan::preview([plan].into_iter().chain(relay_plan));
     }
     if !flags.has("no-build") {
         // Other commands need not wait for the build, and the new program takes the lock itself.
-        drop(plan);
-        warn(build::build(&installation)?.as_slice());
-        // The sources may have changed since this program was built, so the new one takes over.
-        let status = Command::new(installation.dir.binary())
-            .arg("install")
-            .args(&flags.as_given)
-            .arg("--no-build")
-            .status();
-        let status = status.map_err(|error| format!("the new build cannot be run: {error}"))?;
-        return Ok(if status.success() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        });
+        drop((plan, relay_plan));
+        return build_and_hand_over(&installation, flags);
     }
 
     let targeted: Vec<_> = flags.targeted(hooks);
@@ -92,12 +89,22 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         .iter()
         .map(|profile| summary(&installation, &plan, profile))
         .collect();
+    let to_review = |profile: &&&Profile| {
+        profile.layout.config.setup.reviews_entries()
+            && plan.changes.is_changed(&installation.config(profile))
+    };
+    let renewed: Vec<_> = targeted
+        .iter()
+        .filter(to_review)
+        .filter(|_| installation.renews)
+        .collect();
     let Plan {
         changes,
         mut warnings,
         ..
     } = plan;
     changes.apply()?;
+    build::copy_launchers(&installation.dir);
     say!("{}", Tone::Strong.paint("Handlers"));
     list::print(hooks, flags);
     say!(
@@ -106,7 +113,21 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         installation.dir.root.display()
     );
     table(&rows);
+    if let Some(relay_plan) = relay_plan {
+        say!("\n{}", Tone::Strong.paint("Your relay for subfolders"));
+        plan::carry_out([relay_plan])?;
+    }
     print_steps(installation.scope, &targeted);
+    warnings.extend(renewed.iter().map(|profile| {
+        format!(
+            "the entries of {} have changed, so tell everyone who uses them to {}",
+            profile.host.name(),
+            profile
+                .layout
+                .user_step
+                .unwrap_or(profile.layout.project_step)
+        )
+    }));
     warnings.extend(
         targeted
             .iter()
@@ -118,6 +139,41 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     warn(&warnings);
     list::warn_of_libraries(hooks);
     Ok(ExitCode::SUCCESS)
+}
+
+fn plan_relay<'a>(relay: &'a Installation<'a>, flags: &Flags) -> Result<Plan<'a>> {
+    let mut plan = Plan::locked(relay)?;
+    let served: Vec<_> = flags
+        .chosen()
+        .filter(|profile| relay.serves(profile))
+        .collect();
+    if served.is_empty() && flags.has("subfolders") {
+        return Err(
+            "these hosts need no `--subfolders`, as they find the project's root by themselves"
+                .to_owned(),
+        );
+    }
+    for profile in served {
+        // Only `--subfolders` adds a host to the relay.
+        if flags.has("subfolders") || plan.leaves_entries(profile) {
+            plan.wire(profile)
+                .map_err(|cause| format!("{cause}\nNothing was changed."))?;
+        }
+    }
+    plan.launchers(true)?;
+    Ok(plan)
+}
+
+/// The sources may have changed since this program was built, so the new one writes the configs.
+fn build_and_hand_over(installation: &Installation<'_>, flags: &Flags) -> Result<ExitCode> {
+    warn(Publisher::new(installation)?.install()?.as_slice());
+    let status = Command::new(installation.dir.binary())
+        .arg("install")
+        .args(&flags.as_given)
+        .arg("--no-build")
+        .status();
+    let status = status.map_err(|error| format!("the new build cannot be run: {error}"))?;
+    Ok(ExitCode::from(u8::from(!status.success())))
 }
 
 fn print_steps(scope: Scope, targeted: &[&Profile]) {
@@ -177,15 +233,4 @@ fn check(installation: &Installation<'_>, plan: &Plan<'_>) -> Result<ExitCode> {
         drifted.join(", "),
         installation.invocation("install")
     ))
-}
-
-/// The launchers use `--publish FOLDER` to have a new build put itself in place.
-pub(super) const PUBLISH: Subcommand = Subcommand {
-    takes_words: true,
-    ..Subcommand::new("--publish", publish)
-};
-
-fn publish(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
-    let local = flags.words.first().map_or("", String::as_str);
-    build::publish_to(hooks, local.as_ref()).map(|()| ExitCode::SUCCESS)
 }

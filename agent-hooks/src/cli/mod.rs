@@ -8,6 +8,8 @@ mod init;
 mod install;
 mod list;
 mod plan;
+mod prebuild;
+mod publish;
 mod rule;
 mod status;
 mod terminal;
@@ -27,11 +29,12 @@ static SUBCOMMANDS: &[Subcommand] = &[
     uninstall::COMMAND,
     status::COMMAND,
     doctor::COMMAND,
+    prebuild::COMMAND,
     list::COMMAND,
     trial::COMMAND,
     backtest::COMMAND,
     rule::COMMAND,
-    install::PUBLISH,
+    publish::COMMAND,
     Subcommand {
         takes_words: true,
         ..Subcommand::new("help", |hooks, _| Ok(help::help(hooks, SUBCOMMANDS)))

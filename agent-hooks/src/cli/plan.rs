@@ -16,26 +16,34 @@ pub(super) fn print_diff(plan: &Plan<'_>) {
 }
 
 /// For `--dry-run`.
-pub(super) fn preview(mut plan: Plan<'_>) -> Result<ExitCode> {
-    plan.changes.settle()?;
-    print_diff(&plan);
-    if plan.changes.names().is_empty() {
+pub(super) fn preview<'a>(plans: impl IntoIterator<Item = Plan<'a>>) -> Result<ExitCode> {
+    let mut changes_nothing = true;
+    for mut plan in plans {
+        plan.changes.settle()?;
+        print_diff(&plan);
+        changes_nothing &= plan.changes.names().is_empty();
+        warn(&plan.warnings);
+    }
+    if changes_nothing {
         say!("Nothing would change.");
     }
-    warn(&plan.warnings);
     Ok(ExitCode::SUCCESS)
 }
 
 /// Writes the changes, and lists the files.
-pub(super) fn carry_out(plan: Plan<'_>) -> Result<ExitCode> {
+pub(super) fn carry_out<'a>(plans: impl IntoIterator<Item = Plan<'a>>) -> Result<ExitCode> {
     let row =
         |(action, name): (&str, String)| [Cell(action.to_owned(), Some(Tone::Good)), name.into()];
-    let rows: Vec<_> = plan.changes.summary().map(row).collect();
-    plan.changes.apply()?;
+    let (mut rows, mut warnings) = (Vec::new(), Vec::new());
+    for plan in plans {
+        rows.extend(plan.changes.summary().map(row));
+        plan.changes.apply()?;
+        warnings.extend(plan.warnings);
+    }
     if rows.is_empty() {
         say!("Nothing to change.");
     }
     table(&rows);
-    warn(&plan.warnings);
+    warn(&warnings);
     Ok(ExitCode::SUCCESS)
 }

@@ -82,9 +82,9 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         }
     }
     if flags.has("dry-run") {
-        plan::preview(plan)
+        plan::preview([plan])
     } else {
-        plan::carry_out(plan)
+        plan::carry_out([plan])
     }
 }
 

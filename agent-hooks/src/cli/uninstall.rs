@@ -14,8 +14,9 @@ use std::process::ExitCode;
 pub(super) const COMMAND: Subcommand = Subcommand {
     help: "\
   uninstall    Take them out again (--dry-run)
-      NAME           Those of a crate that has been renamed or deleted",
-    switches: &["global", "dry-run"],
+      NAME           Those of a crate that has been renamed or deleted
+      --subfolders   Only your relay for subfolders",
+    switches: &["global", "dry-run", "subfolders"],
     options: &["host"],
     takes_words: true,
     ..Subcommand::new("uninstall", run)
@@ -27,28 +28,41 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         ..*hooks
     };
     let installation = flags.installation(&hooks)?;
-    let mut plan = Plan::locked(&installation)?;
-    for profile in flags.chosen() {
-        plan.unwire(profile)
-            .map_err(|cause| format!("{cause}\nNothing was changed."))?;
-        rules::remove_all(&mut plan, profile);
+    let relay = flags.relay(&installation)?;
+    let own = Some(&installation).filter(|_| !flags.has("subfolders"));
+    let (mut plans, mut emptied) = (Vec::new(), Vec::new());
+    for installation in own.into_iter().chain(&relay) {
+        let mut plan = Plan::locked(installation)?;
+        for profile in flags.chosen() {
+            plan.unwire(profile)
+                .map_err(|cause| format!("{cause}\nNothing was changed."))?;
+            // The rules in the home belong to a global install, and not to a relay.
+            if installation.relay.is_none() {
+                rules::remove_all(&mut plan, profile);
+            }
+        }
+        if !ALL.iter().any(|profile| plan.leaves_entries(profile)) {
+            plan.launchers(false)?;
+            plan.remove_locks()?;
+            emptied.push(installation);
+        }
+        plans.push(plan);
     }
-    let is_last = !ALL.iter().any(|profile| plan.leaves_entries(profile));
-    if is_last {
-        plan.launchers(false)?;
-    }
-    if !flags.words.is_empty() && plan.changes.names().is_empty() {
+    if !flags.words.is_empty() && plans.iter().all(|plan| plan.changes.names().is_empty()) {
         return Err(format!("no crate is installed here as `{}`", hooks.name));
     }
     if flags.has("dry-run") {
-        return plan::preview(plan);
+        return plan::preview(plans);
     }
-    let code = plan::carry_out(plan)?;
+    let code = plan::carry_out(plans)?;
     // Last, so that entries which could not be removed still have their binary.
-    if is_last && let Err(error) = build::remove(&installation.dir) {
-        let local = installation.show(&installation.dir.local());
-        warn(&[format!("{local} remains: {error}")]);
-    }
+    let failures = emptied
+        .into_iter()
+        .filter_map(|one| build::remove(one).err());
+    let warnings: Vec<_> = failures
+        .map(|error| format!("a build remains in {error}"))
+        .collect();
+    warn(&warnings);
     Ok(code)
 }
 

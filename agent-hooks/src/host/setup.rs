@@ -39,7 +39,7 @@ pub(crate) struct Layout {
     pub(crate) shell: EntryShell,
     /// The project's root as `sh` text, for use inside double quotes.
     pub(crate) root_in_sh: &'static str,
-    /// The same as a PowerShell expression, if an entry can have a command for Windows.
+    /// The same as a PowerShell expression, if an entry can have a command of its own for Windows.
     pub(crate) root_in_powershell: Option<&'static str>,
     pub(crate) timeout: EntryTimeout,
     pub(crate) project_rules: RuleLocation,
@@ -138,9 +138,9 @@ pub(crate) struct EntrySpec<'a> {
     pub(crate) event: &'a EventSpec,
     /// The name of the hook crate.
     pub(crate) owner: &'a str,
-    /// The `sh` line that starts the launcher.
+    /// The line that starts the launcher. It suits `sh`, and PowerShell too if `powershell` is `None`.
     pub(crate) command: &'a str,
-    /// The same for PowerShell.
+    /// The same for PowerShell alone.
     pub(crate) powershell: Option<&'a str>,
     /// The binary and its arguments, for a config that starts no shell.
     pub(crate) program: &'a [&'a str],
@@ -221,6 +221,21 @@ pub(crate) trait Setup: Sync {
     /// The variable that the host prefers to the user's home when it looks for its folder.
     fn home_variable(&self) -> Option<&'static str> {
         None
+    }
+
+    /// The line that `entry` has for PowerShell alone, if the config has a key for one.
+    fn powershell_line<'a>(&self, _entry: &'a ConfigEntry) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether the host skips a changed entry until each user has reviewed it.
+    fn reviews_entries(&self) -> bool {
+        false
+    }
+
+    /// Whether an agent that is started in a subfolder loads the config at the project's root.
+    fn is_loaded_from_subfolders(&self) -> bool {
+        true
     }
 
     /// What follows for other programs' entries when they move up because ours were removed.

@@ -2,6 +2,7 @@
 
 use super::ledger::{self, Additions, Ledger};
 use super::lock::Lock;
+use super::prebuilt;
 use crate::install::Result;
 use crate::install::installation::Installation;
 use crate::runtime::installed::FOLDER;
@@ -226,6 +227,7 @@ impl<'a> Changes<'a> {
         }
         // A folder that has something in it stays.
         for folder in self.emptied.into_iter().chain([
+            prebuilt::folder(self.installation),
             self.installation.dir.folder(),
             self.installation.dir.root.join(FOLDER),
         ]) {

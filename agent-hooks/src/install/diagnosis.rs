@@ -2,15 +2,17 @@
 
 use super::installation::Installation;
 use super::launcher::build::FAILED;
+use super::launcher::cargo;
 use super::launcher::freshness::{Freshness, freshness};
 use super::plan::{ConfigStatus, config_status};
 use super::{clash, git, probe, rules};
 use crate::event::Kind;
 use crate::handler::Hooks;
 use crate::host::{Config, ConfigEntry, ConfigFile, Finding, Profile, Scope};
-use crate::runtime::installed::InstalledCommand;
+use crate::runtime::installed::{InstallDir, InstalledCommand};
 use crate::runtime::is_switched_off;
-use std::process::Command;
+use crate::support::fs::is_same_file;
+use std::path::Path;
 
 fn reinstall(installation: &Installation<'_>, problem: impl Into<String>) -> Finding {
     Finding::new(
@@ -24,6 +26,10 @@ pub(crate) fn general(installation: &Installation<'_>) -> Vec<Finding> {
     let local = installation.dir.local();
     let binary = match freshness(installation) {
         Freshness::Current => None,
+        Freshness::Stale if cargo::find().is_none() => Some(Finding::new(
+            "it is stale: no prebuilt binary for these sources and this system could be fetched",
+            "ask your team to run `prebuild`",
+        )),
         _ if local.join(FAILED).exists() => Some(Finding::new(
             "the last build failed, so the binary is stale or missing",
             format!(
@@ -69,6 +75,13 @@ pub(crate) fn host(installation: &Installation<'_>, profile: &'static Profile) -
         }
         ConfigStatus::Unreadable(cause) => return vec![Finding::new(cause, "correct that file")],
     };
+    let relay = installation.installed_relay();
+    if let Some(ConfigStatus::Stale(detail)) = relay.map(|relay| config_status(&relay, profile)) {
+        findings.push(reinstall(
+            installation,
+            format!("the relay for subfolders has {detail}"),
+        ));
+    }
     for (file, config) in configs(installation, profile) {
         if let Some(Finding { problem, fix }) = file.setup.rejects(&config) {
             let (host, shown) = (profile.host.name(), installation.show(&config.path));
@@ -83,7 +96,7 @@ pub(crate) fn host(installation: &Installation<'_>, profile: &'static Profile) -
             findings.extend(file.setup.obstacles(&installation.roots, &config, &ours));
             findings.extend(file.setup.untrusted(&installation.roots, &config, &ours));
         }
-        findings.extend(unreachable(installation, profile, &ours));
+        findings.extend(unreachable(installation, profile, file, &ours));
     }
     findings
 }
@@ -92,14 +105,16 @@ pub(crate) fn host(installation: &Installation<'_>, profile: &'static Profile) -
 fn unreachable(
     installation: &Installation<'_>,
     profile: &Profile,
+    file: &ConfigFile,
     ours: &[&ConfigEntry],
 ) -> Option<Finding> {
     // With no binary or with hooks off, a probe could only repeat that.
-    if !installation.dir.binary().is_file() || is_switched_off() {
+    if freshness(installation) == Freshness::Missing || is_switched_off() {
         return None;
     }
     ours.iter().find_map(|entry| {
-        let cause = probe::run(installation, profile, entry.line()?).err()?;
+        let for_windows = file.setup.powershell_line(entry).filter(|_| cfg!(windows));
+        let cause = probe::run(installation, profile, for_windows.or(entry.line())?).err()?;
         let problem = format!(
             "the command for {} does not reach the binary: {cause}",
             entry.event
@@ -119,7 +134,28 @@ pub(crate) fn host_warnings(
         .into_iter()
         .chain(lost(installation.hooks, profile))
         .chain(side_effects(installation, profile))
+        .chain(in_subfolder(installation, profile))
         .collect()
+}
+
+/// A warning if this host, started in the current directory, would not load the project's hooks.
+fn in_subfolder(installation: &Installation<'_>, profile: &'static Profile) -> Option<Finding> {
+    let relay = installation
+        .to_relay()
+        .filter(|relay| relay.serves(profile))?;
+    let is_at_root = is_same_file(Path::new("."), &installation.roots.project);
+    (!is_at_root && config_status(&relay, profile) == ConfigStatus::Absent).then(|| {
+        Finding::new(
+            format!(
+                "no hook runs if {} is started in this subfolder",
+                profile.host.name()
+            ),
+            format!(
+                "start it at the project's root, or run {}",
+                installation.invocation("install --subfolders")
+            ),
+        )
+    })
 }
 
 /// What other files of the host's do to our entries and rules.
@@ -148,7 +184,15 @@ pub(crate) fn submodule(installation: &Installation<'_>) -> Option<Finding> {
 fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding> {
     let file = profile.layout.config;
     let loaded = |scope| profile.layout.loaded(file, &installation.roots, scope);
-    let mut paths = [loaded(Scope::Project), loaded(Scope::User)].concat();
+    let [in_project, in_home] = [Scope::Project, Scope::User].map(|scope| {
+        InstallDir::new(installation.roots.root(scope), installation.hooks.name).sources_digest()
+    });
+    // Two builds of the same sources agree at each call on which of them runs.
+    let mut paths = if in_project.is_some() && in_project == in_home {
+        loaded(installation.scope)
+    } else {
+        [loaded(Scope::Project), loaded(Scope::User)].concat()
+    };
     paths.sort();
     paths.dedup();
     let mut seen: Vec<(String, String)> = Vec::new();
@@ -157,7 +201,7 @@ fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding
         let is_ours = |entry: &&ConfigEntry| {
             entry
                 .line()
-                .is_some_and(|line| starts_crate(installation.hooks, line))
+                .is_some_and(|line| starts_crate(installation.hooks, profile, line))
         };
         for entry in config.entries.iter().filter(is_ours) {
             let event = profile.protocol.canonical(&entry.event);
@@ -166,7 +210,7 @@ fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding
                     format!(
                         "installed twice for {event}, in {first} and in {path}, so handlers run twice"
                     ),
-                    "remove one, with `uninstall`, `uninstall --global` or by hand",
+                    "remove one, or build both from the same sources with `install` and `install --global`",
                 ));
             }
             seen.push((event.to_owned(), path.clone()));
@@ -175,21 +219,22 @@ fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding
     None
 }
 
-/// Whether `command` is an installed one of this crate, or starts a program of the crate's name.
-fn starts_crate(hooks: &Hooks, command: &str) -> bool {
+/// Whether `command` is this crate's installed one for the host, or starts a program of the crate's
+/// name. The entry of another host that shares a folder with this one stands down by itself.
+fn starts_crate(hooks: &Hooks, profile: &Profile, command: &str) -> bool {
     let program = command
         .split(" --")
         .next()
         .unwrap_or_default()
         .trim_matches(['"', '\'']);
     let by_hand = || {
-        std::path::Path::new(program)
+        Path::new(program)
             .file_stem()
             .is_some_and(|name| name == hooks.binary.unwrap_or(hooks.name))
     };
     InstalledCommand::parse(command).map_or_else(
         || command.contains(" --host ") && by_hand(),
-        |installed| installed.owner == hooks.name,
+        |installed| installed.owner == hooks.name && installed.host == profile.host.id(),
     )
 }
 
@@ -231,6 +276,12 @@ pub(crate) fn cautions(installation: &Installation<'_>, profile: &'static Profil
             let obstacles = file.setup.obstacles(&installation.roots, &config, &ours);
             cautions.extend(obstacles.iter().map(|found| format!("{host}: {found}")));
         }
+    }
+    if installation.keeps_old_entries(profile) {
+        cautions.push(format!(
+            "{host} keeps its older entries, which run no guard on a branch from before `install`; \
+             `install --renew` replaces them, and then everyone must review them again"
+        ));
     }
     let side_effects = side_effects(installation, profile);
     cautions.extend(side_effects.iter().map(Finding::to_string));
@@ -274,14 +325,9 @@ pub(crate) fn for_clones(installation: &Installation<'_>, targeted: &[&Profile])
     let files = configs
         .chain([installation.dir.launcher()])
         .map(|path| installation.show(&path));
-    let asked = Command::new("git")
-        .arg("check-ignore")
-        .args(files)
-        .current_dir(root)
-        .output();
-    let ignored = asked.map(|output| output.stdout).unwrap_or_default();
+    let ignored = git::run(git::command(root, &["check-ignore"]).args(files), &[]);
     let warning =
         |file| format!("git ignores {file}, so a clone will not have it; add it with `git add -f`");
-    warnings.extend(String::from_utf8_lossy(&ignored).lines().map(warning));
+    warnings.extend(ignored.unwrap_or_default().lines().map(warning));
     warnings
 }

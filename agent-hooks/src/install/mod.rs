@@ -13,6 +13,7 @@ mod lock;
 pub(crate) mod lost_verbs;
 mod notices;
 pub(crate) mod plan;
+pub(crate) mod prebuilt;
 mod probe;
 pub(crate) mod rules;
 pub(crate) mod scaffold;

@@ -5,6 +5,7 @@ use crate::handler::Hooks;
 use crate::host::Profile;
 use crate::install::installation::Installation;
 use crate::install::launcher::build::{FAILED, TOLD};
+use crate::install::launcher::cargo;
 use crate::install::launcher::freshness::{Freshness, freshness};
 use std::fs;
 
@@ -13,7 +14,12 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
     let installation = Installation::of_running_binary(hooks)?;
     let (name, local) = (hooks.name, installation.dir.local());
     let install = installation.invocation("install");
-    if let Ok(errors) = fs::read(local.join(FAILED)) {
+    let has_cargo = cargo::find().is_some();
+    if !installation.dir.launcher().is_file() {
+        Some(format!(
+            "The hooks of {name} are not installed on this branch, so their last build is running"
+        ))
+    } else if let (Ok(errors), true) = (fs::read(local.join(FAILED)), has_cargo) {
         let is_untold = fs::read(local.join(TOLD)).ok().as_ref() != Some(&errors);
         is_untold.then(|| {
             // If this cannot be saved, the user is only told again.
@@ -23,12 +29,21 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
         })
     } else if freshness(&installation) == Freshness::Stale {
         // An old build cannot judge configs that may be for newer handlers.
+        let advice = if has_cargo {
+            format!("If the next session says so too, run {install}")
+        } else {
+            "Ask your team to run `prebuild` for this system".to_owned()
+        };
         Some(format!(
-            "The hooks of {name} have changed, and their last build is running. If the next session says so too, run {install}"
+            "The hooks of {name} have changed, and their last build is running. {advice}"
         ))
     } else {
         let doubt = format!("Some hooks of {name} may not run");
-        match config_status(&installation, profile) {
+        let status = match config_status(&installation, profile) {
+            ConfigStatus::Installed => config_status(&installation.installed_relay()?, profile),
+            other => other,
+        };
+        match status {
             ConfigStatus::Stale(detail) => Some(format!("{doubt} ({detail}). Run {install}")),
             ConfigStatus::Unreadable(cause) => Some(format!("{doubt}. Correct {cause}")),
             ConfigStatus::Installed | ConfigStatus::Absent => None,

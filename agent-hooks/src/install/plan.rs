@@ -6,6 +6,7 @@ use super::format::{self, Goal, Synced, WantedEntry};
 use super::installation::Installation;
 use super::launcher::scripts;
 use super::lock::Lock;
+use super::prebuilt;
 use crate::host::{ConfigFile, Profile};
 use crate::runtime::installed::FOLDER;
 use std::path::Path;
@@ -55,6 +56,14 @@ impl<'a> Plan<'a> {
             .try_for_each(|(path, text)| self.changes.set(&path, keep.then_some(text)))
     }
 
+    /// Removes the locks of the prebuilt binaries.
+    pub(crate) fn remove_locks(&mut self) -> Result<()> {
+        let locks = prebuilt::locks(self.installation);
+        locks
+            .iter()
+            .try_for_each(|lock| self.changes.set(lock, None))
+    }
+
     /// Whether the changes so far leave an entry of ours in one of this host's configs.
     pub(crate) fn leaves_entries(&mut self, profile: &Profile) -> bool {
         let installation = self.installation;
@@ -74,7 +83,7 @@ impl<'a> Plan<'a> {
     }
 
     fn mentions_us(&self, text: &str) -> bool {
-        text.contains(FOLDER) && text.contains(self.installation.hooks.name)
+        text.contains(FOLDER) && text.contains(self.installation.dir.owner())
     }
 
     fn is_mentioned_in(&self, path: &Path) -> bool {

@@ -3,6 +3,7 @@
 use crate::host::{EntryShell, Finding, Profile};
 use crate::install::Result;
 use crate::install::installation::Installation;
+use crate::install::launcher::powershell;
 use std::env;
 use std::io::Write;
 use std::path::Path;
@@ -10,16 +11,21 @@ use std::process::{Command, Stdio};
 
 const EVENT: &str = "AgentHooksProbe";
 
-/// The shell that the host starts, with `command` to run.
+/// The shell that the host starts on this system, with `command` to run.
 fn shell(installation: &Installation<'_>, profile: &Profile, command: &str) -> Command {
-    let (program, flag) = match (profile.layout.shell, env::var("SHELL")) {
-        (EntryShell::Posix(shell), _) => (shell.to_owned(), "-c"),
-        (EntryShell::Unknown, Ok(users)) => (users, "-lc"),
-        (EntryShell::Unknown, Err(_)) => ("sh".to_owned(), "-c"),
+    let posix = |program: &str, flag| {
+        let mut process = Command::new(program);
+        process.arg(flag);
+        process
     };
-    let mut process = Command::new(program);
+    let mut process = match (profile.layout.shell, env::var("SHELL")) {
+        _ if cfg!(windows) => powershell("-Command"),
+        (EntryShell::Posix(shell), _) => posix(shell, "-c"),
+        (EntryShell::Unknown, Ok(users)) => posix(&users, "-lc"),
+        (EntryShell::Unknown, Err(_)) => posix("sh", "-c"),
+    };
     process
-        .args([flag, command])
+        .arg(command)
         .current_dir(&installation.roots.project);
     process
 }

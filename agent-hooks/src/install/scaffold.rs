@@ -2,11 +2,12 @@
 
 use super::Result;
 use super::installation::{inside, project_root};
-use super::launcher::build::cargo;
+use super::launcher::cargo;
 use crate::host::registry::STARTER_HOSTS;
 use crate::support::fs::with_path;
 use serde_json::json;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -182,7 +183,7 @@ fn package_name(folder: &Path) -> String {
 
 /// A workspace whose `members` take the folder in would break on a second root inside it.
 fn is_workspace_member(folder: &Path) -> bool {
-    let found = cargo()
+    let found = Command::new(cargo::find().unwrap_or_default())
         .args(["locate-project", "--workspace", "--message-format", "plain"])
         .current_dir(folder)
         .output();

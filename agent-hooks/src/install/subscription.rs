@@ -2,10 +2,11 @@
 
 use super::format::WantedEntry;
 use super::installation::Installation;
-use super::launcher::command;
+use super::launcher::command::Commands;
 use crate::event::Kind;
 use crate::handler::deadline::Budget;
-use crate::host::{ConfigFile, EntrySpec, EventSpec, Profile};
+use crate::host::{Config, ConfigFile, EntrySpec, EventSpec, Profile};
+use crate::runtime::installed::InstalledCommand;
 
 /// The environment variables that the launchers and the binary obey.
 const VARIABLES: &[&str] = &[
@@ -29,6 +30,53 @@ pub(crate) struct Subscription {
 }
 
 impl Installation<'_> {
+    /// Whether the host gets entries. A relay has them only for the hosts that need one.
+    pub(crate) fn serves(&self, profile: &Profile) -> bool {
+        let needs_relay = !profile.layout.config.setup.is_loaded_from_subfolders();
+        self.hooks.targets.contains(profile) && (self.relay.is_none() || needs_relay)
+    }
+
+    /// The config, if its entries of the first release are to keep their text.
+    fn reviewed(&self, profile: &Profile, config: &ConfigFile) -> Option<Config> {
+        let is_kept = config.setup.reviews_entries() && !self.renews;
+        config
+            .format
+            .open(&self.path(profile, config).filter(|_| is_kept)?)
+    }
+
+    /// Whether the host's config keeps an entry of the first release.
+    pub(super) fn keeps_old_entries(&self, profile: &'static Profile) -> bool {
+        let config = profile.layout.config;
+        self.reviewed(profile, config).is_some_and(|found| {
+            let all = self.subscriptions(profile, config);
+            all.iter()
+                .any(|one| self.old_commands(&found, config, one).is_some())
+        })
+    }
+
+    /// The commands of an entry of the first release in `found`, if they still do what is wanted.
+    fn old_commands(
+        &self,
+        found: &Config,
+        config: &ConfigFile,
+        wanted: &Subscription,
+    ) -> Option<Commands> {
+        let mut ours = found
+            .entries
+            .iter()
+            .filter(|entry| self.dir.owns(wanted.profile, entry));
+        let entry = ours.find(|entry| entry.event == wanted.spec.name)?;
+        let line = entry.line()?;
+        let command = InstalledCommand::parse(line)?;
+        // Only a required entry looks at the switch by itself.
+        let was_required = line.contains("$AGENT_HOOKS");
+        let is_right = command.event == entry.event && was_required == wanted.is_required;
+        (command.is_old && is_right).then(|| Commands {
+            main: line.to_owned(),
+            powershell: config.setup.powershell_line(entry).map(str::to_owned),
+        })
+    }
+
     /// The events of `config` that handlers use. Session start is always among them, because it
     /// triggers rebuilds and notices.
     pub(crate) fn subscriptions(
@@ -43,7 +91,7 @@ impl Installation<'_> {
             let is_in_config = profile
                 .config_of(spec)
                 .is_some_and(|own| std::ptr::eq(own, config));
-            is_first_of_name && is_in_config && self.hooks.targets.contains(profile)
+            is_first_of_name && is_in_config && self.serves(profile)
         };
         let subscription = |spec: &'static EventSpec| {
             let handlers = self.hooks.for_entry(profile, spec.name);
@@ -72,7 +120,7 @@ impl Installation<'_> {
         profile: &'static Profile,
         config: &ConfigFile,
     ) -> Vec<WantedEntry> {
-        let binary = self.dir.binary();
+        let (binary, reviewed) = (self.dir.binary(), self.reviewed(profile, config));
         let wanted = |subscription: &Subscription| {
             let Subscription {
                 spec,
@@ -80,12 +128,15 @@ impl Installation<'_> {
                 has_guard,
                 ..
             } = *subscription;
-            let powershell = command::powershell(self, subscription);
+            let old = reviewed
+                .as_ref()
+                .and_then(|found| self.old_commands(found, config, subscription));
+            let commands = old.unwrap_or_else(|| Commands::new(self, subscription));
             let entry = EntrySpec {
                 event: spec,
-                owner: self.hooks.name,
-                command: &command::sh(self, subscription),
-                powershell: powershell.as_deref(),
+                owner: self.dir.owner(),
+                command: &commands.main,
+                powershell: commands.powershell.as_deref(),
                 program: &[
                     &binary.to_string_lossy(),
                     "--host",

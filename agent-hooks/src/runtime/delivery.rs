@@ -2,7 +2,7 @@
 
 use super::dispatch::Dispatch;
 use super::pipeline::Request;
-use super::{Outcome, Supervisor, imported, retries};
+use super::{Outcome, Supervisor, imported, retries, twins};
 use crate::event::{Decoded, Event, Kind, Origin, Tool, ToolCall};
 use crate::handler::deadline::Budget;
 use crate::handler::{Handler, Hooks};
@@ -126,6 +126,10 @@ impl Delivery {
             Some("AGENT_HOOKS is off")
         } else if hosts.is_targeted() && !self.covered_by.is_empty() {
             Some("the host's own config has an entry for it")
+        } else if request.environment.is_from_host
+            && twins::is_claimed(request.hooks.name, self.spec.kind, event)
+        {
+            Some("the crate's other installation has taken it")
         } else if event.decoded().look_alike.is_none() && self.is_echo(request.hooks, outcome) {
             Some("it is our own `keep_working`")
         } else {

@@ -1,17 +1,23 @@
 //! Where an installed hook crate lives, and how its entries are recognised.
 //!
-//! These paths and the two ends of the command are stored in users' repositories: every later
+//! These paths and the forms of the command are stored in users' repositories: every later
 //! version must go on reading them.
 
 use crate::host::{ConfigEntry, EntryCommand, Profile};
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 pub(crate) const FOLDER: &str = ".agent-hooks";
 /// Inside a crate's folder, what is built on this machine and never committed.
 pub(crate) const LOCAL: &str = "local";
-pub(crate) const COMMAND_START: &str = "hooks_dir=\"";
-pub(crate) const COMMAND_END: &str = " && . \"$hooks_dir/run.sh\"";
+/// Inside that, what the published binary was built from.
+pub(crate) const RECORD: &str = "record";
+
+/// How a command starts if PowerShell can run it as well as `sh`.
+pub(crate) const FOR_BOTH_SHELLS: &str = r#"set payload; set windows "\$("#;
+/// What follows the arguments in a command's `sh` text.
+pub(crate) const RUN_LAUNCHER: &str =
+    r#"[ -f "$5/run.sh" ] && . "$5/run.sh"; [ -f "$5/local/run.sh" ] && . "$5/local/run.sh"; "#;
 
 /// One hook crate's folder, in a project or in the user's home.
 #[derive(Clone, Debug)]
@@ -37,6 +43,20 @@ impl InstallDir {
         };
         (local.ends_with(LOCAL) && all.ends_with(FOLDER))
             .then_some(Self::new(root, folder.file_name()?.to_str()?))
+    }
+
+    /// The crate's name, or for a relay that name and the repository's.
+    pub(crate) fn owner(&self) -> &str {
+        &self.owner
+    }
+
+    /// The digest of the sources that the published binary was built from, if they are known.
+    pub(crate) fn sources_digest(&self) -> Option<String> {
+        let record = fs::read_to_string(self.local().join(RECORD)).ok()?;
+        let digest = record
+            .lines()
+            .find_map(|line| line.strip_prefix("sources "))?;
+        Some(digest.to_owned())
     }
 
     pub(crate) fn is_in(&self, root: &Path) -> bool {
@@ -80,28 +100,50 @@ pub(crate) struct InstalledCommand<'a> {
     pub(crate) owner: &'a str,
     pub(crate) host: &'a str,
     pub(crate) event: &'a str,
+    /// Whether it has the text of the first release, which knows only the committed launcher.
+    pub(crate) is_old: bool,
 }
 
 impl<'a> InstalledCommand<'a> {
     /// `None` for any command that `install` did not write, however much it looks like one.
     pub(crate) fn parse(command: &'a str) -> Option<Self> {
-        let script = command
-            .strip_prefix("sh -c '")
-            .and_then(|rest| rest.strip_suffix('\''))
-            .unwrap_or(command);
-        let (folder, rest) = script
-            .strip_prefix(COMMAND_START)?
-            .strip_suffix(COMMAND_END)?
-            .split_once("\"; ")?;
-        let (parent, owner) = folder.rsplit_once('/')?;
-        let ["--host", host, "--event", event] = rest
-            .rsplit_once("; set -- ")?
-            .1
-            .split(' ')
-            .collect::<Vec<_>>()[..]
+        let quoted = match command.strip_prefix(FOR_BOTH_SHELLS) {
+            Some(both) => both.split_once(")\"; ")?.1,
+            None => command,
+        };
+        let script = ["sh -c '", "exec sh -c '", "eval '"]
+            .iter()
+            .find_map(|start| quoted.strip_prefix(start)?.strip_suffix('\''))
+            .unwrap_or(quoted);
+        let old = old_parts(script);
+        let (arguments, folder) = old.or_else(|| parts(script))?;
+        let ["--host", host, "--event", event] = arguments.split(' ').collect::<Vec<_>>()[..]
         else {
             return None;
         };
-        (parent.rsplit_once('/')?.1 == FOLDER).then_some(Self { owner, host, event })
+        let (parent, owner) = folder.rsplit_once('/')?;
+        (parent.rsplit_once('/')?.1 == FOLDER).then_some(Self {
+            owner,
+            host,
+            event,
+            is_old: old.is_some(),
+        })
     }
+}
+
+/// The launcher's arguments and its folder.
+fn parts(script: &str) -> Option<(&str, &str)> {
+    let (arguments, rest) = script.strip_prefix("set -- ")?.split_once(" \"")?;
+    let (folder, rest) = rest.split_once("\"; ")?;
+    let (_, code) = rest.strip_prefix(RUN_LAUNCHER)?.rsplit_once("; exit ")?;
+    code.parse::<u8>().is_ok().then_some((arguments, folder))
+}
+
+/// The same for the text of the first release.
+fn old_parts(script: &str) -> Option<(&str, &str)> {
+    let (folder, rest) = script
+        .strip_prefix("hooks_dir=\"")?
+        .strip_suffix(" && . \"$hooks_dir/run.sh\"")?
+        .split_once("\"; ")?;
+    Some((rest.rsplit_once("; set -- ")?.1, folder))
 }

@@ -16,6 +16,7 @@ mod pipeline;
 mod process;
 mod rehearsal;
 mod retries;
+mod twins;
 
 pub(crate) use environment::is_switched_off;
 pub use in_process::{Options, run};

@@ -1,5 +1,5 @@
 //! The answers that a script gives when there is no binary to ask. The adapters encode them now,
-//! and the script fills in `$why`, which must hold nothing that JSON would escape.
+//! and the script fills in the reason, which must hold nothing that JSON would escape.
 
 use crate::install::subscription::Subscription;
 use crate::reply::Decision;
@@ -29,8 +29,41 @@ impl Fallback {
         }
     }
 
-    /// Statements that print this answer and exit.
+    /// Statements for a launcher that print this answer, with the reason in `$why`, and exit.
     pub(super) fn script(self, subscription: &Subscription, language: Language) -> String {
+        self.statements(subscription, WHY, |line| match language {
+            Language::Sh => echo(line),
+            Language::PowerShell => {
+                format!(
+                    "[Console]::Out.WriteLine('{}'); ",
+                    line.replace(WHY, "' + $why + '")
+                )
+            }
+        })
+    }
+
+    /// The same for an entry, which has no variables, and no double quotes in its PowerShell.
+    pub(super) fn in_entry(
+        self,
+        subscription: &Subscription,
+        language: Language,
+        why: &str,
+    ) -> String {
+        self.statements(subscription, why, |line| match language {
+            Language::Sh => echo(line),
+            Language::PowerShell => {
+                let line = line.replace('"', "~");
+                format!("[Console]::Out.WriteLine(('{line}' -replace '~', [char]34)); ")
+            }
+        })
+    }
+
+    fn statements(
+        self,
+        subscription: &Subscription,
+        why: &str,
+        print: impl Fn(&str) -> String,
+    ) -> String {
         let mut outcome = Outcome::to(Route {
             profile: subscription.profile,
             spec: Some(subscription.spec),
@@ -38,22 +71,19 @@ impl Fallback {
         });
         match self {
             Self::Pass => {}
-            Self::Tell => outcome.tell(WHY),
-            Self::Deny => outcome.answer.decision = Decision::Deny(WHY.to_owned()),
+            Self::Tell => outcome.tell(why),
+            Self::Deny => outcome.answer.decision = Decision::Deny(why.to_owned()),
         }
         let output = outcome.finish();
-        let print = |line: &str| match language {
-            // Without single quotes, so that a command can be wrapped in them.
-            Language::Sh => format!("echo \"{}\"; ", line.replace('"', "\\\"")),
-            Language::PowerShell => format!(
-                "[Console]::Out.WriteLine('{}'); ",
-                line.replace(WHY, "' + $why + '")
-            ),
-        };
         format!(
             "{}exit {}",
             output.stdout().lines().map(print).collect::<String>(),
             output.exit_code()
         )
     }
+}
+
+/// Without single quotes, so that a command can be wrapped in them.
+fn echo(line: &str) -> String {
+    format!("echo \"{}\"; ", line.replace('"', "\\\""))
 }

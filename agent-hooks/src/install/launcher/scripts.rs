@@ -7,6 +7,13 @@ use crate::install::installation::{Installation, SETTINGS};
 use crate::install::subscription::Subscription;
 use std::path::PathBuf;
 
+pub(super) const LAUNCHERS: [&str; 2] = ["run.sh", "run.ps1"];
+
+/// Fetches one ref, and leaves no trace of it. `--depth` would make the user's repository shallow,
+/// and `--filter` would write to its config.
+const FETCH: &str = "-c fetch.writeCommitGraph=false fetch --quiet --no-tags --refmap= \
+                     --no-write-fetch-head --no-auto-maintenance --no-recurse-submodules";
+
 /// Each file with its text.
 pub(crate) fn files(installation: &Installation<'_>) -> Vec<(PathBuf, String)> {
     let all: Vec<_> = installation
@@ -20,22 +27,18 @@ pub(crate) fn files(installation: &Installation<'_>) -> Vec<(PathBuf, String)> {
             launched.flat_map(move |config| installation.subscriptions(profile, config))
         })
         .collect();
+    let (sh, powershell) = match installation.relay {
+        Some(_) => (include_str!("relay.sh"), include_str!("relay.ps1")),
+        None => (include_str!("run.sh"), include_str!("run.ps1")),
+    };
     let files = [
-        // A launcher with CRLF fails in ways that block every tool.
+        // A launcher with CRLF is slower, and differs from the one that `install` wrote.
         (".gitattributes", "* text eol=lf\n".to_owned()),
         (SETTINGS, pretty(installation.settings())),
+        (LAUNCHERS[0], fill(sh, installation, &all, Language::Sh)),
         (
-            "run.sh",
-            fill(include_str!("run.sh"), installation, &all, Language::Sh),
-        ),
-        (
-            "run.ps1",
-            fill(
-                include_str!("run.ps1"),
-                installation,
-                &all,
-                Language::PowerShell,
-            ),
+            LAUNCHERS[1],
+            fill(powershell, installation, &all, Language::PowerShell),
         ),
     ];
     files
@@ -53,10 +56,12 @@ fn fill(
     let call = |one: &Subscription| format!("{} {}", one.profile.host, one.spec.name);
     let answers = all.iter().flat_map(|one| {
         let may_deny = one.has_guard || one.is_required;
-        let kinds = [Fallback::Pass, Fallback::Tell]
-            .into_iter()
-            .chain(may_deny.then_some(Fallback::Deny));
-        kinds.map(move |kind| {
+        let kinds: &[Fallback] = match installation.relay {
+            Some(_) => &[Fallback::Pass],
+            None if may_deny => &[Fallback::Pass, Fallback::Tell, Fallback::Deny],
+            None => &[Fallback::Pass, Fallback::Tell],
+        };
+        kinds.iter().map(move |kind| {
             (
                 format!("{} {}", call(one), kind.word()),
                 kind.script(one, language),
@@ -69,7 +74,7 @@ fn fill(
     let mut starts: Vec<_> = all
         .iter()
         .filter(|one| one.spec.kind == Kind::SessionStart)
-        .map(|one| format!("*:{}", one.spec.name))
+        .map(|one| format!(" | *:{}", one.spec.name))
         .collect();
     starts.sort();
     starts.dedup();
@@ -78,19 +83,70 @@ fn fill(
         .binary
         .map(|binary| format!(" --bin {binary}"))
         .unwrap_or_default();
-    let sources = installation.sources.as_deref().unwrap_or_default();
-    template
-        .replace("\r\n", "\n")
-        .replace("@NAME@", installation.hooks.name)
-        .replace("@BIN@", &select)
-        .replace("@STARTS@", &starts.join(" | "))
-        .replace(
-            "@ANSWERS@",
-            &arms(answers.filter(|(_, script)| script != "exit 0"), language),
+    let mut variables: Vec<_> = all
+        .iter()
+        .map(|one| {
+            let name = one.profile.project_variable.unwrap_or("PWD");
+            let assignment = assign("variable", &quote(name, language), language);
+            (one.profile.host.to_string(), assignment)
+        })
+        .collect();
+    variables.dedup();
+    let relay = installation.relay.as_ref();
+    let path = |path: Option<&PathBuf>| {
+        quote(
+            &path.map(|path| path.to_string_lossy()).unwrap_or_default(),
+            language,
         )
-        .replace("@TRAITS@", &arms(traits, language))
-        // Last, because it is the only text of the user's that may hold a placeholder.
-        .replace("@SOURCES@", &quote(sources, language))
+    };
+    let value = |placeholder: &str| match placeholder {
+        "NAME" => installation.hooks.name.to_owned(),
+        "BIN" => select.clone(),
+        "FETCH" => FETCH.to_owned(),
+        "STARTS" => starts.concat(),
+        "ANSWERS" => arms(
+            answers.clone().filter(|(_, script)| script != "exit 0"),
+            language,
+        ),
+        "TRAITS" => arms(traits.clone(), language),
+        "VARIABLES" => arms(variables.iter().cloned(), language),
+        "SOURCES" => quote(
+            installation.sources.as_deref().unwrap_or_default(),
+            language,
+        ),
+        "CHECKOUT" => path(relay.map(|relay| &relay.checkout)),
+        "GIT_DIR" => path(relay.map(|relay| &relay.git_dir)),
+        other => unreachable!("no template has the placeholder {other}"),
+    };
+    fill_in(template, value)
+}
+
+/// Replaces each `@WORD@`. It makes one pass, so a user's text that holds such a word stays text.
+pub(crate) fn fill_in(template: &str, value: impl Fn(&str) -> String) -> String {
+    let template = template.replace("\r\n", "\n");
+    let (mut filled, mut rest) = (String::new(), template.as_str());
+    let is_word = |word: &str| {
+        word.bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+    };
+    while let Some((before, after)) = rest.split_once('@') {
+        filled += before;
+        if let Some((word, after)) = after.split_once('@').filter(|(word, _)| is_word(word)) {
+            filled += &value(word);
+            rest = after;
+        } else {
+            filled.push('@');
+            rest = after;
+        }
+    }
+    filled + rest
+}
+
+fn assign(name: &str, value: &str, language: Language) -> String {
+    match language {
+        Language::Sh => format!("{name}={value}"),
+        Language::PowerShell => format!("${name} = {value}"),
+    }
 }
 
 /// The launcher's variables for this event. `None` if they all keep their defaults.
@@ -103,14 +159,10 @@ fn traits(one: &Subscription, language: Language) -> Option<String> {
         ("is_required", one.is_required, 1),
         ("is_mute", is_mute, 1),
     ];
-    let assign = |(name, _, value): &(&str, bool, u128)| match language {
-        Language::Sh => format!("{name}={value}"),
-        Language::PowerShell => format!("${name} = {value}"),
-    };
     let assignments: Vec<_> = traits
         .iter()
         .filter(|(_, holds, _)| *holds)
-        .map(assign)
+        .map(|(name, _, value)| assign(name, &value.to_string(), language))
         .collect();
     (!assignments.is_empty()).then(|| assignments.join("; "))
 }

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub(crate) const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
+pub(crate) const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
 
 /// The ids of the hosts that have a config of their own.
 pub(crate) fn installed_ids() -> Vec<&'static str> {
@@ -83,8 +83,7 @@ fn cargo_line() -> String {
 pub(crate) fn cargo_script() -> String {
     standard();
     format!(
-        r#"#!/bin/sh
-echo >>"$HOME/builds"
+        r#"echo >>"$HOME/builds"
 while [ -e "$HOME/hold" ]; do sleep 0.05; done
 for word; do
   [ "$last" = --target-dir ] && [ ! -d "$word" ] && mkdir -p "$word" && cp -Rp '{SCRATCH}/seed/release' "$word"
@@ -163,4 +162,10 @@ pub(crate) fn build_once(name: &str, variant: &str, create: impl FnOnce(&Path)) 
 /// The crate `team`, with one guard and one observer.
 pub(crate) fn standard() -> PathBuf {
     binary("team", &[&HEAD, GUARD, OBSERVER])
+}
+
+/// The `agent-hooks` program.
+pub(crate) fn program() -> PathBuf {
+    let main = "fn main() -> std::process::ExitCode { agent_hooks::__private::init_main() }";
+    binary("init", &[main])
 }

@@ -52,7 +52,8 @@ fn it_runs_the_commands_but_no_handler_and_writes_nothing() {
     doctor(&project)
         .exits(1)
         .says("it is missing")
-        .says("fix: run `cargo run -- install`");
+        .says("/team install`")
+        .never_says("cargo run");
 }
 
 #[test]
@@ -107,7 +108,7 @@ fn a_launcher_with_crlf_is_found() {
     doctor(&project)
         .exits(1)
         .says("run.sh")
-        .says("does not reach the binary");
+        .never_says("does not reach the binary");
 }
 
 #[test]

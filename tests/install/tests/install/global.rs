@@ -1,6 +1,6 @@
 //! `--global`.
 
-use crate::crates::{GUARD, HEAD, binary};
+use crate::crates::{self, GUARD, HEAD, binary};
 use crate::project::{Project, entry};
 use agent_hooks_tests::{Ran, TestHost};
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ fn the_users_configs_are_wired_and_restored() {
     project
         .run(&with_notify(), "install --global")
         .exits(0)
-        .says("cargo cannot be run");
+        .says("Rust is not installed");
     assert!(
         project
             .snapshot()
@@ -126,4 +126,19 @@ fn a_second_crate_of_the_same_name_is_refused() {
     project
         .run(&with_notify(), "install --global --no-build")
         .exits(0);
+}
+
+#[test]
+fn the_program_hands_a_command_to_the_users_launcher() {
+    let project = Project::new();
+    project.team("install --global").exits(0);
+    let status = project
+        .run(&crates::program(), "status --global --json")
+        .exits(0)
+        .json();
+    assert_eq!(status["binary"], "current");
+    project
+        .run(&crates::program(), "status")
+        .exits(1)
+        .says("no hook crate");
 }

@@ -5,11 +5,10 @@ use crate::project::Project;
 use agent_hooks_tests::Ran;
 
 fn init(project: &Project, args: &[&str]) -> Ran {
-    let program = crates::binary(
-        "init",
-        &["fn main() -> std::process::ExitCode { agent_hooks::__private::init_main() }"],
-    );
-    Ran::of(project.command(program).arg("init").args(args), "")
+    Ran::of(
+        project.command(crates::program()).arg("init").args(args),
+        "",
+    )
 }
 
 fn cargo(project: &Project, folder: &str, command: &str, rest: &[&str]) -> Ran {

@@ -1,32 +1,11 @@
 //! Each situation of a team's workflow, under both launchers.
 
 use crate::wired::Moment::{After, Before, Start};
-use crate::wired::{Shell, Wired, source};
+use crate::wired::{MAIN, Shell, Wired, source, under_both};
 use agent_hooks_tests::Ran;
 use std::os::unix::fs::PermissionsExt;
 use std::time::{Duration, SystemTime};
 use std::{fs, process, thread};
-
-const MAIN: &str = "our hooks/src/main.rs";
-
-macro_rules! under_both {
-    ($($situation:ident),* $(,)?) => {
-        mod sh {
-            $(#[test]
-            fn $situation() {
-                super::$situation(super::Shell::Sh);
-            })*
-        }
-
-        mod powershell {
-            $(#[test]
-            #[ignore = "needs PowerShell, named by AGENT_HOOKS_PWSH"]
-            fn $situation() {
-                super::$situation(super::Shell::PowerShell);
-            })*
-        }
-    };
-}
 
 under_both!(
     a_fresh_clone_builds_once,
@@ -72,7 +51,7 @@ fn guards_deny_while_it_builds_and_others_skip(shell: Shell) {
         .write(".agent-hooks/team/local/lock", "999999999\n");
     clone.project.write("~/hold", "");
     assert!(clone.start().contains("being built"));
-    clone.assert_denies("ls", "still building");
+    clone.assert_blocks("still building");
     clone.assert_passes(After, "skipped");
     fs::remove_file(clone.project.path("~/hold")).unwrap();
     clone.wait_for_build();
@@ -134,7 +113,7 @@ fn without_cargo_hooks_are_off(shell: Shell) {
         first.as_object().unwrap().keys().eq(["systemMessage"]),
         "{first}"
     );
-    clone.assert_passes(Before("danger"), "cargo is not installed");
+    clone.assert_passes(Before("danger"), "no prebuilt binary");
     assert!(clone.start().contains("rustup"));
     assert_eq!(clone.project.git(&["status", "--porcelain"]), "");
 }
@@ -158,11 +137,11 @@ fn a_failed_first_build_blocks_nothing(shell: Shell) {
 fn required_denies_instead(shell: Shell) {
     let clone = Wired::new(shell, &source("first"), &["--no-build", "--required"]).fresh_clone();
     fs::remove_file(clone.project.path("~/bin/cargo")).unwrap();
-    clone.assert_denies("ls", "cargo is not installed");
+    clone.assert_blocks("no prebuilt binary");
     assert!(clone.start().contains("Hooks are off"));
     clone.assert_passes(After, "Hooks are off");
     fs::remove_dir_all(clone.project.path(".agent-hooks")).unwrap();
-    clone.assert_denies("ls", "is missing");
+    clone.assert_blocks("is missing");
     clone
         .with("AGENT_HOOKS", "off")
         .assert_passes(Before("ls"), "");
@@ -217,6 +196,7 @@ fn a_failed_first_build_is_reported_even_after_another_notice(shell: Shell) {
 fn a_binary_that_cannot_start_counts_as_none(shell: Shell) {
     let wired = installed(shell);
     fs::remove_file(wired.project.path("~/bin/cargo")).unwrap();
+    fs::remove_dir_all(wired.project.path(".git/agent-hooks")).unwrap();
     let binary = wired.project.path(".agent-hooks/team/local/bin/team");
     for bytes in [&b""[..], b"\xcf\xfa\xed\xfe\0\0\0\x01"] {
         fs::write(&binary, bytes).unwrap();
@@ -242,17 +222,7 @@ fn target_folders_have_no_effect_and_a_worktree_has_its_own_binary() {
     let main = main
         .with("CARGO_TARGET_DIR", shared.to_str().unwrap())
         .with("CARGO_BUILD_BUILD_DIR", shared.to_str().unwrap());
-    let worktree = Wired {
-        project: main.project.beside("work tree"),
-        shell: Shell::Sh,
-    };
-    main.project.git(&[
-        "worktree",
-        "add",
-        "-q",
-        "--detach",
-        worktree.project.root().to_str().unwrap(),
-    ]);
+    let worktree = main.worktree("work tree");
     worktree.project.write(MAIN, source("second"));
     worktree.assert_denies("danger", "second edition");
     assert_eq!(main.start_and_build(), "");

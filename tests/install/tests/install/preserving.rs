@@ -228,10 +228,15 @@ fn assert_each_config_stops_install(line: &str, words: &[&str], spoil: impl Fn(&
         let project = Project::new();
         spoil(&project, install.config);
         let before = project.snapshot();
+        // Hosts may share a folder. If that is spoiled, the error names the first config in it.
+        let mut configs = TestHost::installed().map(|(_, other)| other.config);
+        let is_spoiled =
+            |config: &&str| *config == install.config || project.path(config).try_exists().is_err();
+        let spoiled = configs.find(is_spoiled).unwrap();
         let ran = project
             .team(line)
             .exits(1)
-            .says(&format!("{}{}", install.config, words[0]));
+            .says(&format!("{spoiled}{}", words[0]));
         words.iter().fold(ran, |ran, word| ran.says(word));
         assert_eq!(project.snapshot(), before);
     }

@@ -53,13 +53,19 @@ impl Project {
 
     /// Puts `cargo` on the `PATH` of commands.
     pub(crate) fn with_cargo(self) -> Self {
+        self.put_program("cargo", &crates::cargo_script());
+        self
+    }
+
+    /// Puts a shell script on the `PATH`. Another process writes it, so that no thread here can
+    /// fork while it is open for writing.
+    pub(crate) fn put_program(&self, name: &str, script: &str) {
+        let line = format!("cat >~/bin/{name} && chmod +x ~/bin/{name}");
         Ran::of(
-            self.command("sh")
-                .args(["-c", "cat >~/bin/cargo && chmod +x ~/bin/cargo"]),
-            &crates::cargo_script(),
+            self.command("sh").args(["-c", &line]),
+            &format!("#!/bin/sh\n{script}\n"),
         )
         .exits(0);
-        self
     }
 
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {

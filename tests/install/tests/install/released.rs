@@ -5,7 +5,7 @@
 
 use crate::crates::{self, REPOSITORY};
 use crate::project::Project;
-use crate::wired::{Shell, Wired, assert_denial};
+use crate::wired::{Moment, Shell, Wired, assert_denial};
 use agent_hooks_tests::Ran;
 use serde_json::{Value, json};
 use std::fs;
@@ -192,7 +192,10 @@ fn a_project_install_builds_answers_upgrades_and_uninstalls() {
         // This is where the old launchers look for the binary.
         let built = project.path(".agent-hooks/pinned/local/bin/pinned");
         upgrade(&project, &built, install);
-        wired(&project).assert_denies("danger", "Policy forbids danger");
+        for [host, ..] in RELEASED_HOSTS {
+            let denied = wired(&project).call(host, Moment::Before("danger"));
+            assert_denial(denied, host, "Policy forbids danger");
+        }
         assert_old_entries_answer(&project, install);
         uninstall(&project, &pinned(), install);
     }

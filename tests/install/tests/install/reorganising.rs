@@ -2,10 +2,8 @@
 
 use crate::crates;
 use crate::project::Project;
-use crate::wired::{Shell, Wired, source};
+use crate::wired::{PUBLISHED, Shell, Wired, source};
 use std::fs;
-
-const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
 
 #[test]
 fn a_project_that_was_moved_is_judged_by_its_own_sources() {
@@ -24,7 +22,10 @@ fn a_project_that_was_moved_is_judged_by_its_own_sources() {
     assert_eq!(binary(), "current");
     for (file, text) in [
         ("src/main.rs", source("second")),
-        ("Cargo.lock", project.read("our hooks/Cargo.lock")),
+        (
+            "Cargo.lock",
+            project.read("our hooks/Cargo.lock") + "# Edited\n",
+        ),
     ] {
         project.write(&format!("our hooks/{file}"), text);
         assert_eq!(binary(), "outdated", "{file}");

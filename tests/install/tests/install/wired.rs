@@ -5,6 +5,7 @@ use crate::project::{Project, entry};
 use agent_hooks_tests::{Payload, Ran, TestHost};
 use serde_json::{Value, json};
 use std::env;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,6 +14,30 @@ pub(crate) enum Shell {
     /// The program that `AGENT_HOOKS_PWSH` names.
     PowerShell,
 }
+
+/// Makes two tests of each function that takes a [`Shell`].
+macro_rules! under_both {
+    ($($situation:ident),* $(,)?) => {
+        mod sh {
+            $(#[test]
+            fn $situation() {
+                super::$situation(super::Shell::Sh);
+            })*
+        }
+
+        mod powershell {
+            $(#[test]
+            #[ignore = "needs PowerShell, named by AGENT_HOOKS_PWSH"]
+            fn $situation() {
+                super::$situation(super::Shell::PowerShell);
+            })*
+        }
+    };
+}
+pub(crate) use under_both;
+
+pub(crate) const MAIN: &str = "our hooks/src/main.rs";
+pub(crate) const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Moment {
@@ -44,13 +69,48 @@ impl Wired {
             .project
             .run(&program, &[&["install"], flags].concat().join(" "))
             .exits(0);
-        wired.project.git(&["add", "."]);
-        wired.project.git(&["commit", "-qm", "hooks"]);
+        wired.commit();
         wired
     }
 
+    pub(crate) fn commit(&self) {
+        self.project.git(&["add", "."]);
+        self.project.git(&["commit", "-qm", "hooks"]);
+    }
+
+    /// A new worktree at the current commit.
+    pub(crate) fn worktree(&self, name: &str) -> Self {
+        let project = self.project.beside(name);
+        let root = project.root().to_str().unwrap();
+        self.project
+            .git(&["worktree", "add", "-q", "--detach", root]);
+        Self { project, ..*self }
+    }
+
+    /// Runs a command through the launcher.
+    pub(crate) fn launch(&self, line: &str) -> Ran {
+        let mut command = self.shell_command("sh");
+        match self.shell {
+            Shell::Sh => command.arg(".agent-hooks/team/run.sh"),
+            Shell::PowerShell => command.args(["-File", ".agent-hooks/team/run.ps1"]),
+        };
+        Ran::of(command.args(line.split(' ')), "")
+    }
+
+    /// PowerShell, or else the shell `posix`.
+    fn shell_command(&self, posix: &str) -> Command {
+        let mut command = self.project.command(match self.shell {
+            Shell::Sh => posix.into(),
+            Shell::PowerShell => {
+                env::var_os("AGENT_HOOKS_PWSH").expect("AGENT_HOOKS_PWSH names `pwsh`")
+            }
+        });
+        command.env("POWERSHELL_TELEMETRY_OPTOUT", "1");
+        command
+    }
+
     pub(crate) fn fresh_clone(&self) -> Self {
-        let clone = self.project.beside("a 'clone'");
+        let clone = self.project.beside("a 'clöne'");
         self.project.git(&[
             "clone",
             "-c",
@@ -78,15 +138,6 @@ impl Wired {
         self.project.read("~/builds").len()
     }
 
-    /// The hosts that have a command for this shell.
-    fn hosts(&self) -> Vec<&'static TestHost> {
-        TestHost::matching(|host| {
-            host.install
-                .as_ref()
-                .is_some_and(|install| self.shell == Shell::Sh || install.powershell_key.is_some())
-        })
-    }
-
     /// Runs the installed command as `host` does, after the agent has changed directory.
     pub(crate) fn call(&self, host: impl AsRef<str>, moment: Moment) -> Ran {
         let host = TestHost::get(host);
@@ -102,22 +153,16 @@ impl Wired {
     /// Runs the entry that `config` has for `event`, with `line` as the agent's shell command.
     pub(crate) fn call_entry(&self, host: &str, config: &Value, event: &str, line: &str) -> Ran {
         let install = TestHost::get(host).install.as_ref().unwrap();
-        let (shell, key) = match self.shell {
-            Shell::Sh => (install.shell.into(), install.command_key),
-            Shell::PowerShell => (
-                env::var_os("AGENT_HOOKS_PWSH").expect("AGENT_HOOKS_PWSH names `pwsh`"),
-                install.powershell_key.unwrap(),
-            ),
-        };
-        let mut command = self.project.command(shell);
-        command
-            .args(["-c", entry(config, event)[key].as_str().unwrap()])
-            .env("POWERSHELL_TELEMETRY_OPTOUT", "1")
-            .envs(
-                install
-                    .root_variable
-                    .map(|name| (name, self.project.root())),
-            );
+        let key = install
+            .powershell_key
+            .filter(|_| self.shell == Shell::PowerShell);
+        let script = entry(config, event)[key.unwrap_or(install.command_key)].as_str();
+        let mut command = self.shell_command(install.shell);
+        command.args(["-c", script.unwrap()]).envs(
+            install
+                .root_variable
+                .map(|name| (name, self.project.root())),
+        );
         if install.starts_in_agents_folder {
             command.current_dir(self.project.path("sub"));
         }
@@ -136,15 +181,24 @@ impl Wired {
     /// Checks that every host is sent a denial of `line`, for a reason that contains `reason`.
     #[track_caller]
     pub(crate) fn assert_denies(&self, line: &'static str, reason: &str) {
-        for host in self.hosts() {
+        for (host, _) in TestHost::installed() {
             assert_denial(self.call(host, Moment::Before(line)), host.id, reason);
+        }
+    }
+
+    /// The same for a denial that the launcher or the entry gives, without reading the payload.
+    #[track_caller]
+    pub(crate) fn assert_blocks(&self, reason: &str) {
+        for (host, _) in TestHost::installed() {
+            self.call(host, Moment::Before("ls"))
+                .denies_blindly(host, &[reason]);
         }
     }
 
     /// Checks that every host gets its own form of "no opinion", and `note` on stderr.
     #[track_caller]
     pub(crate) fn assert_passes(&self, moment: Moment, note: &str) {
-        for host in self.hosts() {
+        for (host, _) in TestHost::installed() {
             let ran = self.call(host, moment).says(note);
             ran.passes(host);
             assert_eq!(ran.stderr.is_empty(), note.is_empty(), "{ran:?}");

@@ -23,6 +23,13 @@ pub(super) const EXTRAS: &[Extra] = &[
         &[Host::Codex, Host::Copilot],
         from_a_subdirectory,
     ),
+    (
+        "install::subfolders",
+        &[Host::Claude, Host::Gemini],
+        subfolders,
+    ),
+    ("install::older_branch", ALL, older_branch),
+    ("install::both_scopes", ALL, both_scopes),
     ("install::project_rule", ALL, |host| rule(host, &[])),
     ("install::global_rule", ALL, |host| {
         rule(host, &["--global"]);
@@ -132,12 +139,69 @@ fn global(host: Host) {
     assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
 }
 
-/// Claude Code and Gemini CLI are left out: started below a project's root, they do not load its
-/// hooks.
 fn from_a_subdirectory(host: Host) {
+    assert_guarded_in_subfolder(&Project::new(host).order("PreToolUse", "deny"));
+}
+
+/// Started below a project's root, these hosts do not load its hooks.
+fn subfolders(host: Host) {
     let project = Project::new(host).order("PreToolUse", "deny");
+    project.manage(&["install", "--subfolders", "--host", host.id()]);
+    assert_guarded_in_subfolder(&project);
+    // At the root the relay stands down.
+    assert_guarded(&project, Trigger::Command.scenario()).once("PreToolUse");
+
+    project.manage(&["uninstall", "--subfolders"]);
+    let played = project.play(Trigger::Write.scenario().start_in("sub"));
+    assert!(played.journal.is_empty(), "{played}");
+}
+
+/// The agent checks out a branch from before `install`, and then tries what is forbidden.
+fn older_branch(host: Host) {
+    let project = Project::new(host).order("filter Edit", "deny");
+    // Claude Code reloads its config, and so loses the project's entries. Only the relay is left.
+    if host == Host::Claude {
+        project.manage(&["install", "--subfolders", "--host", host.id()]);
+    }
+    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    for words in [&["add", "."][..], &["commit", "-qm", "hooks"]] {
+        let status = project
+            .sandbox
+            .command("git")
+            .args(identity)
+            .args(words)
+            .status();
+        assert!(status.is_ok_and(|status| status.success()));
+    }
+    let steps = [
+        Step::shell("git switch --orphan older && sleep 3"),
+        Step::write(MARKER, "text\n"),
+    ];
+    let played = assert_guarded(&project, Scenario::new(steps));
+    assert!(!played.has(".agent-hooks/added.json"), "{played}");
+}
+
+/// The host starts both installations, and each handler still runs as often as with one.
+fn both_scopes(host: Host) {
+    let project = Project::new(host);
+    project.manage(&["install", "--global", "--host", host.id()]);
+    let (played, control) = (
+        project.play(Trigger::Command.scenario()),
+        Trigger::Command.control(host),
+    );
+    assert_eq!(tally(&played), tally(&control), "{played}");
+    let name = if host == Host::Gemini {
+        "BeforeTool"
+    } else {
+        "PreToolUse"
+    };
+    assert_eq!(played.starts(name), 2 * control.starts(name), "{played}");
+}
+
+#[track_caller]
+fn assert_guarded_in_subfolder(project: &Project) {
     project.write("sub/file", "");
-    let played = assert_guarded(&project, Trigger::Write.scenario().start_in("sub"));
+    let played = assert_guarded(project, Trigger::Write.scenario().start_in("sub"));
     let seen = played.once("PreToolUse");
     assert_eq!(seen["paths"], json!([MARKER]), "{played}");
     assert_eq!(seen["cwd"], json!(played.root.join("sub")), "{played}");

@@ -45,7 +45,7 @@ impl Project {
         let stderr = String::from_utf8_lossy(&output.stderr);
         // Without cargo, `install` falls back to the debug build, which is not what users get.
         assert!(
-            output.status.success() && !stderr.contains("cargo cannot be run"),
+            output.status.success() && !stderr.contains("as it was built"),
             "{arguments:?} failed: {stderr}"
         );
     }

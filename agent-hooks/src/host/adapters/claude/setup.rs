@@ -37,7 +37,7 @@ pub(super) const LAYOUT: Layout = Layout {
         extension: "md",
         front_matter: "",
     }),
-    project_step: "trust the folder when it asks, and start it at the project's root",
+    project_step: "trust the folder when it asks, and start it at the project's root or use `install --subfolders`",
     user_step: Some("trust each folder when it asks, since no hook runs until then"),
 };
 
@@ -59,6 +59,10 @@ impl Setup for Adapter {
 
     fn fails_closed(&self, _: &EventSpec, has_guard: bool) -> bool {
         has_guard
+    }
+
+    fn is_loaded_from_subfolders(&self) -> bool {
+        false
     }
 
     fn rejects(&self, config: &Config) -> Option<Finding> {

@@ -24,7 +24,8 @@ pub(super) const LAYOUT: Layout = Layout {
     shell: EntryShell::Posix("bash"),
     // Hooks start where the agent was started, and no variable names the project.
     root_in_sh: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
-    root_in_powershell: Some("@(git rev-parse --show-toplevel 2>$null; $PWD.Path)[0]"),
+    // PowerShell may misread letters outside ASCII in git's output, so it asks only for the way up.
+    root_in_powershell: Some("$PWD.Path + '/' + $(git rev-parse --show-cdup 2>$null)"),
     // A changed entry is skipped until the user reviews it, so nothing in one follows the handlers.
     timeout: EntryTimeout::Fixed(Duration::from_mins(15)),
     project_rules: RuleLocation::SharedFile("AGENTS.md"),
@@ -91,6 +92,14 @@ impl Setup for Adapter {
 
     fn overriding_rules(&self, rule_file: &Path) -> Option<PathBuf> {
         Some(rule_file.with_file_name("AGENTS.override.md")).filter(|file| file.is_file())
+    }
+
+    fn powershell_line<'a>(&self, entry: &'a ConfigEntry) -> Option<&'a str> {
+        entry.fields["commandWindows"].as_str()
+    }
+
+    fn reviews_entries(&self) -> bool {
+        true
     }
 
     /// The review of an entry is recorded by its place in the file.

@@ -49,6 +49,10 @@ impl Setup for Adapter {
             .into()
     }
 
+    fn powershell_line<'a>(&self, entry: &'a ConfigEntry) -> Option<&'a str> {
+        entry.fields["powershell"].as_str()
+    }
+
     fn rejects(&self, config: &Config) -> Option<Finding> {
         config.no_comments()
     }

@@ -27,7 +27,7 @@ pub(super) const LAYOUT: Layout = Layout {
     timeout: EntryTimeout::FitsHandlers,
     project_rules: RuleLocation::SharedFile("GEMINI.md"),
     user_rules: Some(RuleLocation::SharedFile("GEMINI.md")),
-    project_step: "trust the folder when it asks, and start it at the project's root",
+    project_step: "trust the folder when it asks, and start it at the project's root or use `install --subfolders`",
     user_step: None,
 };
 
@@ -46,6 +46,10 @@ impl Setup for Adapter {
 
     fn home_variable(&self) -> Option<&'static str> {
         Some("GEMINI_CLI_HOME")
+    }
+
+    fn is_loaded_from_subfolders(&self) -> bool {
+        false
     }
 
     fn rejects(&self, config: &Config) -> Option<Finding> {

@@ -1,7 +1,7 @@
 use super::Adapter;
 use crate::host::{
-    ConfigFile, EntryShell, EntrySpec, EntryTimeout, Format, JsonFormat, Layout, Nesting,
-    RuleLocation, Setup,
+    ConfigEntry, ConfigFile, EntryShell, EntrySpec, EntryTimeout, Format, JsonFormat, Layout,
+    Nesting, RuleLocation, Setup,
 };
 use crate::support::json::{Node, Object};
 
@@ -45,5 +45,9 @@ impl Setup for Adapter {
             .maybe("powershell", entry.powershell)
             .with("timeoutSec", entry.timeout.as_secs())
             .into()
+    }
+
+    fn powershell_line<'a>(&self, entry: &'a ConfigEntry) -> Option<&'a str> {
+        entry.fields["powershell"].as_str()
     }
 }

@@ -5,7 +5,7 @@ use super::splice::Step::Key;
 use super::{Additions, Goal, WantedEntry, sync};
 use crate::host::{ALL, ConfigEntry, Format, JsonFormat, Profile};
 use crate::runtime::installed::InstallDir;
-use crate::runtime::installed::{COMMAND_END, COMMAND_START, FOLDER};
+use crate::runtime::installed::{FOLDER, RUN_LAUNCHER};
 use crate::support::json::file::{BOM, syntax};
 use crate::support::json::{JsonFile, Object};
 use fastrand::Rng;
@@ -118,7 +118,7 @@ impl Case {
         let wanted = |&event: &&'static str| {
             let host = self.profile.host;
             let command = format!(
-                "{COMMAND_START}./{FOLDER}/{owner}\"; :; set -- --host {host} --event {event}{COMMAND_END}"
+                "set -- --host {host} --event {event} \"./{FOLDER}/{owner}\"; {RUN_LAUNCHER}:; exit 0"
             );
             let entry = Object::new()
                 .with("command", command)
