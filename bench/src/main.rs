@@ -6,15 +6,15 @@ mod compare;
 mod payload;
 mod process;
 mod program;
+mod project;
 
-use compare::{compare, heading, measure, row};
+use compare::{compare, heading, measure, median, row};
 use payload::{MIB, Payload};
 use program::{Kind, Program, cargo_build};
-use serde_json::Value;
 use std::error::Error;
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::{env, fs, io};
+use std::{env, fs};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// It is given the project in which the calls are made.
@@ -24,6 +24,7 @@ const PARTS: &[(&str, Part)] = &[
     ("small", small),
     ("large", large),
     ("installed", installed),
+    ("first", first),
     ("growth", growth),
     ("backtest", backtest::backtest),
     ("build", build),
@@ -69,14 +70,16 @@ fn run(names: &[String]) -> Result<()> {
         .try_for_each(|(_, part)| part(&project))
 }
 
-fn everyone() -> Result<Vec<Program>> {
-    let mut programs = vec![Program::floor()?, Program::ours()?];
+fn everyone(project: &Path) -> Result<Vec<Program>> {
+    let mut programs = vec![Program::floor()?];
+    programs.extend(Program::static_floor()?);
+    programs.push(Program::ours(project)?);
     programs.extend(Program::peers()?);
     Ok(programs)
 }
 
 fn small(project: &Path) -> Result<()> {
-    let programs = everyone()?;
+    let programs = everyone(project)?;
     for (title, payload) in [
         ("Shell call", Payload::shell(project, HARMLESS)?),
         ("Shell call, denied", Payload::shell(project, HARMFUL)?),
@@ -88,7 +91,7 @@ fn small(project: &Path) -> Result<()> {
 }
 
 fn large(project: &Path) -> Result<()> {
-    let programs = everyone()?;
+    let programs = everyone(project)?;
     for (title, file) in [("Write", "src/lib.rs"), ("Write, denied", ".env")] {
         let payload = Payload::write(project, file, 10 * MIB)?;
         compare(title, &programs, &payload, 100)?;
@@ -98,25 +101,11 @@ fn large(project: &Path) -> Result<()> {
 
 /// The command that `install` gives Claude Code, run as Claude Code runs it.
 fn installed(project: &Path) -> Result<()> {
-    succeed(
-        Command::new(Program::ours()?.path())
-            .args(["install", "--host", "claude"])
-            .stdout(io::stderr()),
-    )?;
-    let settings: Value =
-        serde_json::from_slice(&fs::read(project.join(".claude/settings.json"))?)?;
-    let command = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str();
-    let floor = Program::floor()?
-        .path()
-        .to_string_lossy()
-        .replace('\'', r"'\''");
+    project::install(project)?;
+    let floor = project::quoted(Program::floor()?.path());
     let programs = [
-        Program::shell("sh -c floor", Kind::Floor, &format!("'{floor}'")),
-        Program::shell(
-            "sh -c installed",
-            Kind::Compiled,
-            command.ok_or("no command was installed")?,
-        ),
+        Program::shell("sh -c floor", Kind::Floor, &floor),
+        Program::shell("sh -c installed", Kind::Compiled, &project::entry(project)?),
     ];
     // A launcher that finds no binary passes every call at once, which would look like speed.
     programs[1].time(&Payload::shell(project, HARMFUL)?)?;
@@ -128,10 +117,37 @@ fn installed(project: &Path) -> Result<()> {
     )
 }
 
+/// The first guarded call in a fresh clone, which fetches its binary, and in a new worktree.
+fn first(project: &Path) -> Result<()> {
+    const ROUNDS: usize = 9;
+    let scratch = tempfile::tempdir()?;
+    let remote = scratch.path().join("remote.git");
+    project::publish(project, &remote)?;
+    let url = format!("file://{}", remote.display());
+    println!("\nFirst guarded call, {ROUNDS} rounds");
+    for (name, make) in [
+        ("fresh clone", &["clone", "--quiet", &url][..]),
+        ("new worktree", &["worktree", "add", "--quiet", "--detach"]),
+    ] {
+        let mut seconds = Vec::new();
+        for round in 0..ROUNDS {
+            let checkout = scratch.path().join(format!("{name} {round}"));
+            project::git(project, make, &checkout)?;
+            let call = project::entry_in(&checkout)?.time(&Payload::shell(&checkout, HARMFUL)?)?;
+            if checkout.join(".agent-hooks/fifty/local/target").exists() {
+                return Err(format!("a {name} compiled its hooks").into());
+            }
+            seconds.push(call.seconds);
+        }
+        println!("  {name:24}{:9.0} ms", median(seconds) * 1e3);
+    }
+    Ok(())
+}
+
 /// Up to the default `max_bytes` of 64 MiB, and past it.
 fn growth(project: &Path) -> Result<()> {
     const CAP: usize = 64;
-    let (ours, sizes) = (Program::ours()?, [8, 16, 32, CAP, CAP + 1, 4 * CAP]);
+    let (ours, sizes) = (Program::ours(project)?, [8, 16, 32, CAP, CAP + 1, 4 * CAP]);
     let mut payloads = Vec::new();
     for size in sizes {
         payloads.push(Payload {

@@ -2,9 +2,10 @@
 
 use crate::payload::Payload;
 use crate::process::{self, Finished};
-use crate::{Result, bench_dir};
+use crate::{Result, bench_dir, project, succeed};
 use serde_json::Value;
 use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -30,9 +31,23 @@ impl Program {
         Ok(Self::new("floor", Kind::Floor, build("floor")?))
     }
 
-    pub fn ours() -> Result<Self> {
+    /// The floor linked as `install` links, which is the true limit. `None` where that is the same.
+    pub fn static_floor() -> Result<Option<Self>> {
+        if !cfg!(all(target_os = "linux", target_env = "gnu")) {
+            return Ok(None);
+        }
+        let target_dir = bench_dir().join("target/static");
+        let mut cargo = cargo("rustc", "floor", &target_dir);
+        succeed(cargo.args(["--", "-C", "target-feature=+crt-static"]))?;
+        let path = copy_of("floor", &target_dir)?;
+        Ok(Some(Self::new("static floor", Kind::Floor, path)))
+    }
+
+    /// The binary that `install` builds in `project`.
+    pub fn ours(project: &Path) -> Result<Self> {
+        project::install(project)?;
         let args = ["--host", "claude", "--event", "PreToolUse"];
-        Ok(Self::new("agent-hooks", Kind::Compiled, build("fifty")?).args(args))
+        Ok(Self::new("agent-hooks", Kind::Compiled, project.join(project::BINARY)).args(args))
     }
 
     /// `polyhook`, and the scripts whose interpreters are on `PATH`.
@@ -119,9 +134,19 @@ impl Program {
 
 /// `cargo build --release` for one package alone, so that no other adds to its features.
 pub fn cargo_build(package: &str, target_dir: &Path) -> Command {
+    cargo("build", package, target_dir)
+}
+
+fn cargo(subcommand: &str, package: &str, target_dir: &Path) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
     cargo
-        .args(["build", "--release", "--package", package, "--target-dir"])
+        .args([
+            subcommand,
+            "--release",
+            "--package",
+            package,
+            "--target-dir",
+        ])
         .arg(target_dir)
         .current_dir(bench_dir());
     cargo
@@ -129,12 +154,15 @@ pub fn cargo_build(package: &str, target_dir: &Path) -> Command {
 
 fn build(package: &str) -> Result<PathBuf> {
     let target_dir = bench_dir().join("target");
-    if !cargo_build(package, &target_dir).status()?.success() {
-        return Err(format!("`{package}` does not build").into());
-    }
-    // `install` publishes a copy, and the kernel may map one faster than the linker's own output.
+    succeed(&mut cargo_build(package, &target_dir))?;
+    copy_of(package, &target_dir)
+}
+
+/// `install` publishes a copy, and the kernel may map one faster than the linker's own output.
+fn copy_of(package: &str, target_dir: &Path) -> Result<PathBuf> {
     let copy = target_dir.join(package);
-    fs::copy(target_dir.join("release").join(package), &copy)?;
+    fs::write(&copy, fs::read(target_dir.join("release").join(package))?)?;
+    fs::set_permissions(&copy, fs::Permissions::from_mode(0o755))?;
     Ok(copy)
 }
 
