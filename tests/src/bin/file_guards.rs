@@ -24,6 +24,8 @@ guards! {
     touches_env(touches = "**/.env")
     touches_key(touches = "**/.ssh/id_*")
     writes_sql(writes = "migrations/*.sql")
+    writes_frozen(writes = "frozen/**")
+    writes_lock(writes = "**/*.lock")
 }
 
 #[hook(PreToolUse, tool = "Bash")]

@@ -7,7 +7,9 @@ use crate::event::project::Project;
 use crate::event::{Tool, ToolCall, patch, paths_under_usual_keys};
 use crate::host::resolver::{expand_home, file_url};
 use crate::support::glob::{alternatives, example, expand};
-use crate::toolkit::shell::{Access, FileUse, Spelling, Start};
+use crate::toolkit::shell::{Access, Condition, FileUse, Spelling, Start};
+use std::collections::BTreeSet;
+use std::path::Path;
 
 pub(super) fn may_match(filter: FileFilter, call: &ToolCall) -> bool {
     let declared = call.cached(|| Declared(declared(call)));
@@ -82,11 +84,21 @@ impl Use {
             folder: folder.to_owned(),
             pattern: pattern.to_owned(),
             is_at_any_depth,
+            is_changed: false,
         };
         Self {
             target: Target::Selection(selection),
             access,
         }
+    }
+
+    /// Everything under `folder` that matches `pattern`, as `find` selects it.
+    fn below(folder: &str, pattern: &str, access: Access) -> Self {
+        let mut below = Self::selection(folder, pattern, true, access);
+        if let Target::Selection(selection) = &mut below.target {
+            selection.is_changed = access != Access::Read;
+        }
+        below
     }
 }
 
@@ -152,11 +164,10 @@ fn inferred(call: &ToolCall) -> Vec<Use> {
         .flat_map(|one| of_shell(one, project))
         .collect();
     // Hosts that edit with patches also take one as a here-document.
-    for command in commands.iter().filter(|command| command.is("apply_patch")) {
-        let folder = command
-            .cwd()
-            .and_then(|cwd| cwd.to_str())
-            .unwrap_or(&project.cwd);
+    let patchers = commands.iter().filter(|command| command.is("apply_patch"));
+    let folders =
+        patchers.map(|command| command.cwd().and_then(Path::to_str).unwrap_or(&project.cwd));
+    for folder in folders.collect::<BTreeSet<_>>() {
         for edit in patch::parse(line).edits {
             let paths = edit.moved_from().into_iter().chain([edit.path()]);
             uses.extend(
@@ -167,7 +178,14 @@ fn inferred(call: &ToolCall) -> Vec<Use> {
     uses
 }
 
-fn of_shell(FileUse { path, access }: &FileUse, project: &Project) -> Vec<Use> {
+fn of_shell(
+    FileUse {
+        path,
+        access,
+        condition,
+    }: &FileUse,
+    project: &Project,
+) -> Vec<Use> {
     let text = match (path.start, expand_home(&format!("~/{}", path.text))) {
         (Start::Known, _) => &path.text,
         (Start::Home, Ok(text)) => &text.clone(),
@@ -175,6 +193,9 @@ fn of_shell(FileUse { path, access }: &FileUse, project: &Project) -> Vec<Use> {
     };
     let file = |path: &str| Use::file(project.absolute(path), *access, project);
     match path.spelling {
+        Spelling::Literal if condition.is_some_and(|it| !holds(it, &project.absolute(text))) => {
+            Vec::new()
+        }
         Spelling::Literal => vec![file(text)],
         Spelling::Partial => vec![file(&example(text, ANY_TEXT))],
         Spelling::Pattern => {
@@ -182,7 +203,7 @@ fn of_shell(FileUse { path, access }: &FileUse, project: &Project) -> Vec<Use> {
             let aims = alternatives(&pattern)
                 .into_iter()
                 .map(|one| match one.split_once("/**/") {
-                    Some((folder, rest)) => Use::selection(folder, rest, true, *access),
+                    Some((folder, rest)) => Use::below(folder, rest, *access),
                     None => Use::selection(&project.cwd, &one, false, *access),
                 });
             // A search that reads a guarded file among many others is broad, and passes.
@@ -197,8 +218,16 @@ fn of_shell(FileUse { path, access }: &FileUse, project: &Project) -> Vec<Use> {
     }
 }
 
+fn holds(condition: Condition, absolute: &str) -> bool {
+    let path = Path::new(absolute);
+    match condition {
+        Condition::Exists => path.symlink_metadata().is_ok(),
+        Condition::ParentIsFolder => path.parent().is_some_and(Path::is_dir),
+    }
+}
+
 /// Nothing says what an MCP tool does with a path, so it counts as a change unless the tool's name
-/// starts like that of one which only reads.
+/// starts like that of one which only reads, and does not go on as `find_and_replace` does.
 fn of_mcp_tool(call: &ToolCall) -> Vec<Use> {
     const READS: [&str; 9] = [
         "read",
@@ -217,7 +246,7 @@ fn of_mcp_tool(call: &ToolCall) -> Vec<Use> {
             .tool
             .split(|letter: char| !letter.is_ascii_lowercase())
             .next();
-        READS.contains(&verb.unwrap_or_default())
+        READS.contains(&verb.unwrap_or_default()) && !name.tool.to_lowercase().contains("replace")
     });
     let access = if only_reads {
         Access::Read

@@ -25,6 +25,9 @@ pub(super) struct Selection {
     pub(super) pattern: String,
     /// Whether the pattern also applies in every folder below that one.
     pub(super) is_at_any_depth: bool,
+    /// Whether the call changes all that the pattern matches under the folder. Then it counts to
+    /// take in a guarded file with others.
+    pub(super) is_changed: bool,
 }
 
 impl<'a> PathGlob<'a> {
@@ -94,7 +97,8 @@ impl<'a> PathGlob<'a> {
                     .any(|start| names.iter().any(|name| matches_in(start, name)));
             }
             // Any name is guarded in that folder, so only the disk can tell if this one is there.
-            !has_wildcard(name) && self.has_file_named(&guarded, &format!("{folders}{name}"))
+            let is_aimed = !has_wildcard(name) || selection.is_changed;
+            is_aimed && self.has_file_like(&guarded, &selection.pattern)
         })
     }
 
@@ -120,11 +124,14 @@ impl<'a> PathGlob<'a> {
         normalize(&fixed, &self.project.root)
     }
 
-    fn has_file_named(&self, folder: &str, end: &str) -> bool {
+    /// Whether a file under `folder` matches both this glob and, at its end, `pattern`.
+    fn has_file_like(&self, folder: &str, pattern: &str) -> bool {
         const MOST_SEARCHED: usize = 5000;
+        let pattern = format!("**/{}", pattern.trim_start_matches("**/"));
         let mut files = descendants(folder.as_ref()).take(MOST_SEARCHED);
         files.any(|file| {
-            file.ends_with(end) && self.matches(&self.project.shorten(&file.to_string_lossy()))
+            let name = self.project.shorten(&file.to_string_lossy());
+            glob_match(&pattern, &name) && self.matches(&name)
         })
     }
 }

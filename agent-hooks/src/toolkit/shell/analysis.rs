@@ -6,7 +6,7 @@ use std::fmt;
 use super::Found;
 use super::path::{ShellPath, Start};
 use super::possible::Unlisted;
-use super::walk::Folders;
+use super::walk::{Folders, Variables};
 
 /// Limits recursion, so that a 2 MiB stack is enough even in a debug build.
 pub(super) const MAX_DEPTH: usize = 32;
@@ -66,6 +66,7 @@ pub(super) struct Analysis {
     pub(super) found: Found,
     /// The state of the shell at the command that is being listed.
     pub(super) folders: Folders,
+    pub(super) variables: Variables,
     /// Text that spells a substitution, and arithmetic, which would run it: `x='a[$(rm)]'; ((x))`.
     pub(super) quoted_code: RiskyPair,
     /// A change to `HOME` or `IFS`, and an unquoted `$HOME` that was trusted to be one word.
@@ -90,6 +91,7 @@ impl Analysis {
                 ..Found::default()
             },
             folders: Folders::at(ShellPath::literal(Start::Known, origin)),
+            variables: Variables::default(),
             quoted_code: RiskyPair::default(),
             home: RiskyPair::default(),
             written: HashSet::new(),

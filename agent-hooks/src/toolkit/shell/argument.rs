@@ -8,13 +8,64 @@ const MAX_PATH_BYTES: usize = 4096;
 /// The most words that one brace expansion becomes. Further lists count as unknown.
 const MAX_BRACE_WORDS: usize = 64;
 
-#[derive(Clone, Copy, PartialEq)]
+/// The most values that are kept for one variable or one word.
+const MAX_VALUES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Piece {
     Literal(char),
     /// An unquoted character that has a meaning in a glob or a brace expansion.
     Special(char),
     Home,
     Unknown,
+}
+
+/// What a variable or a word may stand for: one value, or one for each round of a loop.
+#[derive(Debug)]
+pub(crate) struct Values(Vec<Vec<Piece>>);
+
+impl Values {
+    pub(super) fn any_of(all: impl Iterator<Item = Self>) -> Self {
+        Self(all.flat_map(|values| values.0).take(MAX_VALUES).collect())
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
+    /// The words that a variable becomes when it has no quotes around it.
+    pub(super) fn split_at_spaces(&self) -> Self {
+        let is_space = |piece: &Piece| matches!(piece, Piece::Literal(' ' | '\t' | '\n'));
+        let words = self.0.iter().flat_map(|value| value.split(is_space));
+        Self(words.take(MAX_VALUES).map(<[_]>::to_vec).collect())
+    }
+
+    /// Appends each of `endings` to each value.
+    fn append(&mut self, endings: &Self) {
+        let with_endings = |value: &Vec<Piece>| -> Vec<_> {
+            endings
+                .0
+                .iter()
+                .map(|end| [&value[..], end].concat())
+                .collect()
+        };
+        self.0 = self
+            .0
+            .iter()
+            .flat_map(with_endings)
+            .take(MAX_VALUES)
+            .collect();
+    }
+
+    fn push(&mut self, piece: Piece) {
+        for value in &mut self.0 {
+            value.push(piece);
+        }
+    }
 }
 
 /// An argument, or a part of one such as the value in `--file=value`.
@@ -55,20 +106,34 @@ impl<'a> Argument<'a> {
 
     /// The paths that this spells: several for `{a,b}`, and none for `$file`.
     pub(super) fn paths(self) -> Vec<ShellPath> {
-        if self.text.is_empty() || self.text.len() > MAX_PATH_BYTES {
-            return Vec::new();
-        }
-        let words = expand_braces(self.pieces());
-        words.iter().filter_map(|word| to_path(word)).collect()
+        self.paths_by_value().concat()
     }
 
-    fn pieces(self) -> Vec<Piece> {
+    /// The paths that this spells for each value of its variables.
+    pub(super) fn paths_by_value(self) -> Vec<Vec<ShellPath>> {
+        let paths = |value| {
+            let words = expand_braces(value);
+            words.iter().filter_map(|word| to_path(word)).collect()
+        };
+        self.values().0.into_iter().map(paths).collect()
+    }
+
+    pub(super) fn has_known_variable(self) -> bool {
+        !self.expansions.known.is_empty()
+    }
+
+    pub(super) fn values(self) -> Values {
+        let too_long = || Values(vec![vec![Piece::Unknown]]);
+        if self.text.len() > MAX_PATH_BYTES {
+            return too_long();
+        }
         let Expansions {
             values,
+            known,
             specials,
             backslash_separates,
         } = self.expansions;
-        let mut pieces = Vec::new();
+        let mut pieces = Values(vec![Vec::new()]);
         let mut at = 0;
         while let Some(c) = self.text[at..].chars().next() {
             let position = self.offset + at;
@@ -76,10 +141,19 @@ impl<'a> Argument<'a> {
                 && value.contains(&position)
             {
                 let end = self.text.len().min(value.end - self.offset);
-                pieces.push(match at {
-                    0 => leading_value(&self.text[..end]),
-                    _ => Piece::Unknown,
-                });
+                match known.get(&position) {
+                    Some(values) if values.count() > 0 => pieces.append(values),
+                    // A new temporary folder is none of the project's.
+                    _ if matches!(&self.text[..end], "$(mktemp -d)" | "$(mktemp)") => {
+                        "/tmp/".chars().for_each(|c| pieces.push(Piece::Literal(c)));
+                        pieces.push(Piece::Unknown);
+                    }
+                    _ if at == 0 => pieces.push(leading_value(&self.text[..end])),
+                    _ => pieces.push(Piece::Unknown),
+                }
+                if pieces.0.iter().any(|value| value.len() > MAX_PATH_BYTES) {
+                    return too_long();
+                }
                 at = end;
                 continue;
             }

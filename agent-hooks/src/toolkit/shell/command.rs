@@ -24,6 +24,9 @@ pub struct Command {
     pub(super) folder: Arc<ShellPath>,
     /// Whether `xargs` appends arguments.
     pub(super) open_ended: bool,
+    /// The place in the list of a command whose output becomes arguments of this one, through
+    /// `xargs` or `$( )`.
+    pub(super) gets_names_from: Option<usize>,
     pub(super) redirects: Arc<[Redirect]>,
 }
 
@@ -224,6 +227,7 @@ impl Command {
             args,
             folder: Arc::new(ShellPath::unknown()),
             open_ended: true,
+            gets_names_from: None,
             redirects: Arc::default(),
         }
     }

@@ -38,7 +38,7 @@ mod walk;
 pub use command::Command;
 pub use redirect::Redirect;
 pub(crate) use {
-    files::{Access, FileUse},
+    files::{Access, Condition, FileUse},
     path::{Spelling, Start},
 };
 

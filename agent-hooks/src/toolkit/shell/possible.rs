@@ -172,6 +172,7 @@ mod tests {
             $cmd
             $cmd --force
             $git push -f
+            for flag in --force; do git push $flag; done
             git $verb -f
             flags=-f; git push $flags
             flags=(-u --force); git push "${flags[@]}"

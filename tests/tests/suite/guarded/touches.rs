@@ -63,6 +63,7 @@ fn shell_lines_that_touch_a_file() {
         "cd api && head -n1 .env", "cat .e*", "cat */.en?", "cat {a,.env}", "cat \"$dir/.env\"", "source ./.env",
         "cp .env.example .env", "grep KEY .env", "grep -r KEY --include=.env .", "sh -c 'wc -l < api/.env'",
         "docker run --env-file=.env app", "find . -name .env -delete", "rm -r api", "git show HEAD:.env", "rg -g '{x,.env}' KEY",
+        "for f in .env*; do cat $f; done", "find . -name .env | xargs cat",
         "cd api && apply_patch <<'E' && ls\n*** Begin Patch\n*** Delete File: .env\n*** End Patch\nE",
     ]);
     assert_lines(
@@ -83,6 +84,7 @@ fn shell_lines_that_change_a_file() {
         "sed -i s/a/b/ migrations/1.sql", "echo x | tee migrations/2.sql", "mv migrations/1.sql old.sql",
         "rm migrations/*", "cd migrations; : > 1.sql", "rm -rf migrations", "cp a.sql migrations/",
         "touch \"migrations/$name.sql\"", "git checkout -- migrations/1.sql", "find . -name '1.*' -delete",
+        "f=migrations/2.sql; echo > $f", "cp a.sql migrations", "git checkout ./migrations",
     ]);
 }
 
@@ -99,7 +101,35 @@ fn ordinary_lines_raise_no_alarm() {
         "mkdir -p migrations", "tar czf a.tgz --exclude=.env src", "cp -r src /tmp/copy", "cp /tmp/a.txt .",
         "mv /tmp/a.txt .", "mv notes.txt api", "cp -r ../lib .", "prettier --write .", "cd \"$dir\" && rm -rf build",
         "cat \"$dir\"/*", "find . -name '*.orig' -delete", "chmod +x run.sh",
+        "grep -rl old . | xargs sed -i s/old/new/", "for f in migrations/*; do cat $f; done",
     ]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_disk_decides_between_two_readings() {
+    let project = Project::new(&["migrations/1.sql", "frozen/old/a.txt", "keys/a"]);
+    for (line, guards) in [
+        ("git checkout frozen/old", "writes_frozen"),
+        ("git checkout frozen/a-branch", ""),
+        ("cp a.lock keys", "writes_lock"),
+        ("cp a.lock backup", ""),
+        ("mkdir backup && cp a.lock backup", "writes_lock"),
+    ] {
+        let deniers = project.deniers(Payload::shell("claude", line));
+        assert_eq!(deniers, guards, "{line}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_large_tree_does_not_hide_a_guarded_folder_from_find() {
+    let mut files: Vec<_> = (0..4200).map(|n| format!("vendor/{n}")).collect();
+    files.push("frozen/old/a.txt".to_owned());
+    let project = Project::new(&files.iter().map(String::as_str).collect::<Vec<_>>());
+    let deniers = |line| project.deniers(Payload::shell("claude", line));
+    assert_eq!(deniers("find . -name '*.txt' -delete"), "writes_frozen");
+    assert_eq!(deniers("find . -name '*.o' -delete"), "");
 }
 
 #[test]
@@ -125,6 +155,11 @@ fn path_arguments_of_mcp_tools() {
             "mcp__fs__read_file",
             json!({ "path": "migrations/1.sql" }),
             "",
+        ),
+        (
+            "mcp__fs__search_and_replace",
+            json!({ "path": "migrations/1.sql" }),
+            "writes_sql",
         ),
         (
             "mcp__chat__post",

@@ -1,7 +1,7 @@
 //! Sorts a command's arguments into options and operands.
 
 use super::Access;
-use super::table::{Operands, Usage};
+use super::table::Usage;
 use crate::toolkit::shell::argument::Argument;
 
 /// The most items that are taken from one PowerShell list such as `a,b`.
@@ -45,11 +45,26 @@ impl<'a> Arguments<'a> {
         names.any(|name| self.options.iter().any(|option| option == name))
     }
 
+    /// The operands without a leading pattern, script or mode.
+    pub(super) fn file_operands(&self, usage: &Usage) -> &[Argument<'a>] {
+        let first_is_text = usage
+            .first_is_text_unless
+            .is_some_and(|options| !self.has(options));
+        self.operands
+            .get(usize::from(first_is_text)..)
+            .unwrap_or_default()
+    }
+
     /// Those of `operands` that have a dot or a slash in them, and are not a sentence.
     pub(super) fn like_paths(operands: &[Argument<'a>]) -> Vec<Argument<'a>> {
         let is_path = |operand: &&Argument<'_>| {
             let first_part = operand.text.split(['/', '\\']).next().unwrap_or_default();
-            operand.text.contains(['.', '/', '\\']) && !first_part.contains([' ', '\n'])
+            let has_mark = |text: &str| text.contains(['.', '/', '\\']);
+            let has_value_with_mark = || {
+                operand.has_known_variable()
+                    && operand.paths().iter().any(|path| has_mark(&path.text))
+            };
+            (has_mark(operand.text) || has_value_with_mark()) && !first_part.contains([' ', '\n'])
         };
         operands.iter().filter(is_path).copied().collect()
     }
@@ -74,18 +89,19 @@ impl<'a> Arguments<'a> {
         usage: &Usage,
         arg: Argument<'a>,
     ) -> Option<(char, Option<Argument<'a>>)> {
-        if usage.is_cmdlet || arg.text.starts_with("--") {
+        if usage.is_cmdlet || arg.text.starts_with("--") || (arg.text == "-o" && usage.is_guessed())
+        {
             let split = arg.split_once(if usage.is_cmdlet { ':' } else { '=' });
             let (name, attached) = split.map_or((arg, None), |(name, value)| (name, Some(value)));
-            let known = usage.option(name.text);
+            let known = usage
+                .option(name.text)
+                .or_else(|| usage.usual_option(name.text));
             self.options
                 .push(known.map_or(name.text, |(name, _)| name).to_owned());
             return match known {
                 Some((_, '?')) => None,
                 Some((_, kind)) => Some((kind, attached)),
-                None if matches!(usage.operands, Operands::LikePaths(_)) => {
-                    Some(('*', Some(attached?)))
-                }
+                None if usage.is_guessed() => Some(('*', Some(attached?))),
                 None => None,
             };
         }

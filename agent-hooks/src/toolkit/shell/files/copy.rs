@@ -1,11 +1,15 @@
 //! Copies and moves, whose target may be a file or a folder.
 
-use super::{Access, Arguments, Recorder};
+use super::{Access, Arguments, Condition, Recorder};
 use crate::toolkit::shell::Command;
 use crate::toolkit::shell::argument::Argument;
 use crate::toolkit::shell::path::{ShellPath, Spelling, Start};
 
+/// Each source is joined to each target, so this keeps the work linear.
+const MAX_COPIES: usize = 4096;
+
 /// A source or the target.
+#[derive(Clone)]
 struct Operand {
     /// `None` if nothing is known about it.
     path: Option<ShellPath>,
@@ -21,8 +25,34 @@ impl Recorder<'_> {
         source: Access,
         copy: Access,
     ) {
-        let words = given.operands.iter().chain(&given.destination);
-        let mut sources: Vec<_> = words.flat_map(|&word| operands(command, word)).collect();
+        let mut words = given.operands.iter().chain(&given.destination);
+        let Some(&last) = words.next_back() else {
+            return;
+        };
+        let others: Vec<_> = words
+            .flat_map(|&word| operands(command, word).concat())
+            .collect();
+        // In a loop, the last word can name another target in each round.
+        let rounds = MAX_COPIES.div_ceil(others.len() + 1);
+        for last in operands(command, last).into_iter().take(rounds) {
+            self.copy_once(
+                command,
+                given,
+                [others.clone(), last].concat(),
+                source,
+                copy,
+            );
+        }
+    }
+
+    fn copy_once(
+        &mut self,
+        command: &Command,
+        given: &Arguments<'_>,
+        mut sources: Vec<Operand>,
+        source: Access,
+        copy: Access,
+    ) {
         let target = match sources.len() {
             // `xargs` adds the target. Otherwise it is the current folder, as for `ln -s ../a`.
             0 | 1 if given.destination.is_none() => {
@@ -43,7 +73,10 @@ impl Recorder<'_> {
         let Some(target) = target else { return };
         // Unless the line shows that the target is a folder, both cases are recorded.
         let last_part = target.text.rsplit('/').next();
-        if sources.len() < 2 && !matches!(last_part, Some("" | "." | "..")) {
+        let has_one_source = sources.len() < 2
+            || matches!(given.operands[..], [source, _] if source.has_known_variable());
+        let may_be_file = has_one_source && !matches!(last_part, Some("" | "." | ".."));
+        if may_be_file {
             let replaces_folder = given.has("-T --no-target-directory");
             self.path(
                 &target,
@@ -55,35 +88,34 @@ impl Recorder<'_> {
             );
         }
         for path in sources.iter().flat_map(|it| &it.path) {
-            self.path(
-                &target.join(&name_of_copy(command, path), self.origin),
-                copy,
-            );
+            let name = name_of_copy(command, path);
+            let is_in_doubt = may_be_file && name.text != "." && given.destination.is_none();
+            let condition = is_in_doubt.then_some(Condition::ParentIsFolder);
+            self.path_if(condition, &target.join(&name, self.origin), copy);
         }
     }
 }
 
-fn operands(command: &Command, word: Argument<'_>) -> Vec<Operand> {
+/// The operands that `word` becomes, for each value of its variables.
+fn operands(command: &Command, word: Argument<'_>) -> Vec<Vec<Operand>> {
     // One letter before the colon is a Windows drive.
     let remote = word.split_once(':').filter(|(host, _)| {
-        (command.is("scp") || command.is("rsync"))
+        ["scp", "rsync", "docker", "podman", "kubectl"]
+            .iter()
+            .any(|name| command.is(name))
             && host.text.len() > 1
             && !host.text.contains('/')
     });
-    let mut paths: Vec<_> = remote
-        .map_or(word, |(_, path)| path)
-        .paths()
-        .into_iter()
-        .map(Some)
-        .collect();
-    if paths.is_empty() {
-        paths.push(None);
-    }
     let is_remote = remote.is_some();
-    paths
-        .into_iter()
-        .map(|path| Operand { path, is_remote })
-        .collect()
+    let operand = |path| Operand { path, is_remote };
+    let operands = |paths: Vec<ShellPath>| {
+        if paths.is_empty() {
+            return vec![operand(None)];
+        }
+        paths.into_iter().map(Some).map(operand).collect()
+    };
+    let path = remote.map_or(word, |(_, path)| path);
+    path.paths_by_value().into_iter().map(operands).collect()
 }
 
 /// The name that `source` gets inside the target folder.

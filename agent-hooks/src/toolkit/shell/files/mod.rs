@@ -2,6 +2,7 @@
 
 mod arguments;
 mod copy;
+mod find;
 mod special;
 mod table;
 #[cfg(test)]
@@ -17,8 +18,8 @@ use table::{Operands, Usage};
 /// Each filter is joined to each folder, so this keeps the work linear.
 const MAX_FILTERS: usize = 32;
 
-/// What a command does to a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a command does to a file, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Access {
     Read,
     /// The file is created, written, moved or removed, or its mode changes.
@@ -27,12 +28,22 @@ pub(crate) enum Access {
     ChangeTree,
 }
 
+/// What must be on the disk for a use to count, where the text has two readings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Condition {
+    /// Otherwise the word names a branch, as in `git checkout db/new-index`.
+    Exists,
+    /// Otherwise the parent is the name of the copy, as in `cp a.lock backup`.
+    ParentIsFolder,
+}
+
 /// One path that a line reads or changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FileUse {
     /// The path, joined to the folder that the command runs in.
     pub(crate) path: ShellPath,
     pub(crate) access: Access,
+    pub(crate) condition: Option<Condition>,
 }
 
 impl Commands {
@@ -45,12 +56,24 @@ impl Commands {
         let origin = &self.0.origin;
         for command in self {
             let folder = &command.folder;
-            Recorder {
+            let mut recorder = Recorder {
                 uses: &mut uses,
                 folder,
                 origin,
+            };
+            recorder.command(command);
+            if let Some(producer) = command.gets_names_from {
+                find::handed_over(&mut recorder, &self.0.list[producer], command);
             }
-            .command(command);
+        }
+        // The disk does not yet have the folders that the line makes.
+        if self
+            .iter()
+            .any(|command| command.is("mkdir") || command.is("new-item"))
+        {
+            for one in &mut uses {
+                one.condition.take_if(|it| *it == Condition::ParentIsFolder);
+            }
         }
         for redirect in self.redirects() {
             let folder = &redirect.folder;
@@ -80,8 +103,16 @@ struct Recorder<'a> {
 
 impl Recorder<'_> {
     fn path(&mut self, path: &ShellPath, access: Access) {
+        self.path_if(None, path, access);
+    }
+
+    fn path_if(&mut self, condition: Option<Condition>, path: &ShellPath, access: Access) {
         let path = self.folder.join(path, self.origin);
-        self.uses.push(FileUse { path, access });
+        self.uses.push(FileUse {
+            path,
+            access,
+            condition,
+        });
     }
 
     /// The files at any depth under `folder` that match the glob `name`.
@@ -115,13 +146,7 @@ impl Recorder<'_> {
         for &(file, access) in &given.option_files {
             self.argument(file, access);
         }
-        let skipped = usage
-            .first_is_text_unless
-            .is_some_and(|options| !given.has(options));
-        let operands = given
-            .operands
-            .get(usize::from(skipped)..)
-            .unwrap_or_default();
+        let operands = given.file_operands(usage);
         for name in given.file_filters.iter().take(MAX_FILTERS) {
             let mut folders: Vec<_> = operands.iter().flat_map(|it| it.paths()).collect();
             folders.extend(
@@ -148,6 +173,7 @@ impl Recorder<'_> {
             Operands::Read | Operands::CopyToLast if given.has(usage.changes_with) => {
                 each(operands, change);
             }
+            _ if given.has(usage.only_reads_with) => each(operands, Access::Read),
             Operands::Read => each(operands, Access::Read),
             Operands::Change => each(operands, change),
             Operands::ChangeTree => each(operands, Access::ChangeTree),
@@ -163,8 +189,17 @@ impl Recorder<'_> {
             Operands::GitPaths(access) => {
                 let (mixed, paths) =
                     operands.split_at(given.before_dashes.unwrap_or(operands.len()));
-                each(&Arguments::like_paths(mixed), access);
-                each(paths, access);
+                for path in Arguments::like_paths(mixed)
+                    .iter()
+                    .flat_map(|it| it.paths())
+                {
+                    let name = path.text.rsplit('/').next().unwrap_or_default();
+                    let may_be_branch = !name.is_empty() && !name.contains('.');
+                    self.path_if(may_be_branch.then_some(Condition::Exists), &path, access);
+                }
+                for &path in paths {
+                    self.argument(path, access);
+                }
             }
             Operands::CopyToLast => self.copy(command, &given, Access::Read, change),
             Operands::MoveToLast => {
@@ -189,6 +224,19 @@ fn usage_of(command: &Command) -> (&'static Usage, Vec<Argument<'_>>) {
             .position(|arg| std::ptr::eq(arg.text, subcommand))
     {
         return (usage, args.split_off(at + 1));
+    }
+    // `python -m black` is `black`.
+    if name.starts_with("python") && args.first().is_some_and(|arg| arg.text == "-m") {
+        for end in [3, 2] {
+            let words = args
+                .get(1..end)
+                .unwrap_or_default()
+                .iter()
+                .map(|arg| arg.text);
+            if let Some(usage) = table::find(&words.collect::<Vec<_>>().join("+"), false) {
+                return (usage, args.split_off(end));
+            }
+        }
     }
     let is_powershell = command.expansions.iter().any(|it| it.backslash_separates);
     let usage = table::find(&name, is_powershell).unwrap_or_else(|| {

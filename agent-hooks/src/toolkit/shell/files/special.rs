@@ -1,13 +1,9 @@
 //! The programs whose arguments are not just options and operands.
 
-use super::table::{self, Operands};
-use super::{Access, Arguments, Recorder};
+use super::{Access, Arguments, Recorder, table};
 use crate::toolkit::shell::argument::Argument;
-use crate::toolkit::shell::command::lowercase_name;
 use crate::toolkit::shell::path::{ShellPath, Start};
-
-/// The most starting points and names of one `find` that are combined with each other.
-const MAX_FIND_ITEMS: usize = 32;
+use crate::toolkit::shell::syntax::Expansions;
 
 pub(super) fn dd(recorder: &mut Recorder<'_>, args: &[Argument<'_>]) {
     for (key, file) in args.iter().filter_map(|arg| arg.split_once('=')) {
@@ -43,68 +39,29 @@ pub(super) fn git_object(recorder: &mut Recorder<'_>, args: &[Argument<'_>]) {
     }
 }
 
-/// `find` only lists names, unless it deletes what it finds or hands it to a program.
-pub(super) fn find(recorder: &mut Recorder<'_>, args: &[Argument<'_>]) {
-    let leading = args
-        .iter()
-        .take_while(|arg| matches!(arg.text, "-H" | "-L" | "-P"));
-    let args = &args[leading.count()..];
-    let is_root = |arg: &&Argument<'_>| !arg.text.starts_with(['-', '(', '!']);
-    let (roots, expression) = args.split_at(args.iter().take_while(is_root).count());
-    let Some(access) = find_access(expression) else {
-        return;
+/// `tar` reads or writes its archive, and unpacks into the folder after `-C`.
+pub(super) fn tar(recorder: &mut Recorder<'_>, args: &[Argument<'_>]) {
+    let [first, rest @ ..] = args else { return };
+    // The first options need no dash, as in `tar czf`.
+    let dash = if first.text.starts_with('-') { "" } else { "-" };
+    let (options, expansions) = (format!("{dash}{}", first.text), Expansions::default());
+    let first = if dash.is_empty() {
+        *first
+    } else {
+        Argument::new(&options, &expansions)
     };
-    let mut folders: Vec<_> = roots.iter().flat_map(|root| root.paths()).collect();
-    if roots.is_empty() {
-        folders.push(ShellPath::literal(Start::Known, "."));
+    let given = Arguments::read(&table::TAR, &[&[first], rest].concat());
+    let packs = given.has("-c -r -u --create --append --update");
+    if let Some(archive) = given.destination {
+        recorder.argument(archive, if packs { Access::Change } else { Access::Read });
     }
-    let names = find_names(expression);
-    for folder in &folders {
-        if names.is_empty() || names.len().min(folders.len()) > MAX_FIND_ITEMS {
-            recorder.path(folder, access);
-            continue;
-        }
-        for name in &names {
-            recorder.below(folder, name, access);
-        }
+    let unpacks = given.has("-x --extract") && !given.has("-O --to-stdout");
+    for &(file, access) in &given.option_files {
+        recorder.argument(file, if unpacks { access } else { Access::Read });
     }
-}
-
-/// The most that the actions of `find` do to what it finds.
-fn find_access(expression: &[Argument<'_>]) -> Option<Access> {
-    let has = |word| expression.iter().any(|arg| arg.text == word);
-    if has("-delete") {
-        return (!has("-empty")).then_some(Access::ChangeTree);
+    for &member in &given.operands {
+        recorder.argument(member, Access::Read);
     }
-    let is_action =
-        |arg: &Argument<'_>| matches!(arg.text, "-exec" | "-execdir" | "-ok" | "-okdir");
-    let mut access = None;
-    for command in expression.split(is_action).skip(1) {
-        let name = lowercase_name(command.first()?.text.rsplit('/').next()?);
-        let usage = table::find(&name, false).unwrap_or(&table::OTHER);
-        let edits_in_place = Arguments::read(usage, command).has(usage.changes_with);
-        match usage.operands {
-            Operands::Text => {}
-            Operands::Change | Operands::ChangeTree | Operands::MoveToLast => {
-                return Some(Access::ChangeTree);
-            }
-            _ if edits_in_place => return Some(Access::ChangeTree),
-            _ => access = Some(Access::Read),
-        }
-    }
-    access
-}
-
-/// The patterns of the `-name` tests that select files, and do not exclude them.
-fn find_names<'a>(expression: &[Argument<'a>]) -> Vec<&'a str> {
-    let text = |at: usize| expression.get(at).map_or("", |arg| arg.text);
-    let selects = |&at: &usize| {
-        let is_negated = at > 0 && matches!(text(at - 1), "!" | "-not");
-        let is_pruned = text(at + 2) == "-prune" && text(at + 3) == "-o";
-        matches!(text(at), "-name" | "-iname") && !is_negated && !is_pruned
-    };
-    let tests = (0..expression.len()).filter(selects);
-    tests.map(|at| text(at + 1)).collect()
 }
 
 /// `git restore --staged` changes only the index.

@@ -1,6 +1,6 @@
 //! What the arguments of common programs mean.
 
-use super::{Access, Recorder, special};
+use super::{Access, Recorder, find, special};
 use crate::toolkit::shell::argument::Argument;
 use Operands::{
     Change, ChangeTree, CopyToLast, First, GitPaths, LikePaths, MoveToLast, Read, Special, Text,
@@ -23,6 +23,8 @@ pub(super) struct Usage {
     pub(super) first_is_text_unless: Option<&'static str>,
     /// The options with which it changes its operands.
     pub(super) changes_with: &'static str,
+    /// The options with which it only reads its operands.
+    pub(super) only_reads_with: &'static str,
     /// The options with which a change reaches everything under a folder.
     pub(super) recursive_with: &'static str,
     /// The options with which it leaves the files alone.
@@ -71,6 +73,16 @@ impl Usage {
             entries.find(|(name, _)| *name == given)
         }
     }
+
+    /// Whether the meaning of the arguments is a guess, as for a script or an unknown program.
+    pub(super) fn is_guessed(&self) -> bool {
+        matches!(self.operands, LikePaths(_))
+    }
+
+    /// Like [`option`](Self::option), going by what that name means to most programs.
+    pub(super) fn usual_option(&self, given: &str) -> Option<(&'static str, char)> {
+        USUAL.option(given).filter(|_| self.is_guessed())
+    }
 }
 
 /// The row for a program. In PowerShell, names such as `rm` and `cat` are aliases of cmdlets.
@@ -87,6 +99,7 @@ const fn row(programs: &'static str, operands: Operands, options: &'static str) 
         options,
         first_is_text_unless: None,
         changes_with: "",
+        only_reads_with: "",
         recursive_with: "",
         harmless_with: "",
         is_cmdlet: false,
@@ -103,13 +116,17 @@ const fn cmdlet(programs: &'static str, operands: Operands, options: &'static st
 }
 
 /// Any program that has no row.
-#[rustfmt::skip]
 pub(super) const OTHER: Usage = Usage {
     changes_with: "--write --fix --in-place",
-    ..row("", LikePaths(Access::Read), "--output> --outfile> --out-file> --exclude= --exclude-dir= \
-        --include= --ignore= --ignore-pattern= --ignore-glob= --glob= --filter= --pattern= --grep= \
-        --regex= --name= --message= --title= --body= --description= --notes= --search= --query=")
+    ..row("", LikePaths(Access::Read), "")
 };
+
+/// The options that mean the same to most programs.
+#[rustfmt::skip]
+const USUAL: Usage = row("", Text, "-o> --out> --output> --outfile> --out-file> --output-file> \
+    --outdir> --out-dir> --output-dir> --exclude= --exclude-dir= --include= --ignore= \
+    --ignore-pattern= --ignore-glob= --glob= --filter= --pattern= --grep= --regex= --name= \
+    --message= --title= --body= --description= --notes= --search= --query=");
 
 #[rustfmt::skip]
 const PROGRAMS: &[Usage] = &[
@@ -130,6 +147,8 @@ const PROGRAMS: &[Usage] = &[
     row("python python3 node ruby php", LikePaths(Access::Read), "-c= -e= -m= -p= --eval="),
     row("pwsh powershell cmd ssh", Text, ""),
     row("gh", Text, "-F< --body-file< --env-file< --input<"),
+    row("gh+secret gh+variable", Text, "-f< --env-file<"),
+    row("gh+gist", LikePaths(Access::Read), "-d= -f= --desc= --filename="),
     row("zip", LikePaths(Access::Read), "-x= -i="),
     Usage {
         first_is_text_unless: Some("-e -f --regexp --file"),
@@ -162,7 +181,27 @@ const PROGRAMS: &[Usage] = &[
     Usage { changes_with: "-i", ..row("perl", Read, "-e= -E= -I= -i? -M? -m? -F?") },
     Usage { first_is_text_unless: Some(""), changes_with: "-i --inplace", ..row("yq", Read, "-o= -p=") },
 
+    // Formatters
+    Usage {
+        only_reads_with: "--check --check-only --diff -check",
+        ..row("black isort rustfmt stylua ruff+format sqlfluff+fix sqlfluff+format deno+fmt \
+            dart+format taplo+fmt", Change, "--config< --exclude= --dialect= --edition=")
+    },
+    Usage { changes_with: "-w --write", ..row("prettier gofmt gofumpt goimports shfmt", Read,
+        "--config< --ignore-path<") },
+    Usage { changes_with: "-i --in-place", ..row("clang-format autopep8 yapf", Read, "") },
+
+    // Archives and dumps
+    row("tar gtar bsdtar", Special(special::tar), ""),
+    row("unzip", Read, "-d> -x= -P="),
+    Usage {
+        only_reads_with: "-c -k -l -t --stdout --keep --list --test",
+        ..row("gzip gunzip bzip2 bunzip2 xz unxz", Change, "")
+    },
+    row("pg_dump pg_dumpall", Text, "-f> --file>"),
+
     // Writers
+    Usage { first_is_text_unless: Some(""), only_reads_with: "-p --preview", ..row("sd", Change, "-f= -n=") },
     row("tee sponge unlink rmdir shred vi vim nvim nano emacs ed dos2unix unix2dos", Change, ""),
     row("touch", Change, "-d= -t= -r= --date= --reference="),
     row("truncate", Change, "-s= -r= --size= --reference="),
@@ -177,7 +216,7 @@ const PROGRAMS: &[Usage] = &[
         ..row("chmod chown chgrp", Change, "--reference=")
     },
     row("dd", Special(special::dd), ""),
-    row("find gfind", Special(special::find), ""),
+    row("find gfind", Special(find::find), ""),
 
     // Copies and moves
     Usage {
@@ -195,13 +234,14 @@ const PROGRAMS: &[Usage] = &[
         ..row("rsync", CopyToLast, "-e= -f= --rsh= --filter= --exclude= --include= --exclude-from< \
             --include-from< --files-from<")
     },
+    row("docker+cp podman+cp kubectl+cp", CopyToLast, "-c= -n="),
     row("mv git+mv", MoveToLast, "-t/ -S= --target-directory/ --suffix="),
 
     // Downloads and uploads
     row("curl", Text, "-o> -D> -c> -T< -K< -d@ -F@ -H@ -X= -u= -A= -w= --output> --dump-header> \
         --cookie-jar> --upload-file< --config< --netrc-file< --key< --cert< --data@ --data-binary@ \
-        --data-urlencode@ --json@ --form@ --header@ --data-raw="),
-    row("wget", Text, "-O> -o> -i< --output-document> --output-file> --input-file< --post-file< \
+        --data-urlencode@ --json@ --form@ --output-dir> --header@ --data-raw="),
+    row("wget", Text, "-O> -o> -P> -i< --directory-prefix> --output-document> --output-file> --input-file< --post-file< \
         --body-file<"),
 
     // Git
@@ -212,10 +252,14 @@ const PROGRAMS: &[Usage] = &[
         --format= --pretty="),
     row("git+show git+cat-file", Special(special::git_object), ""),
     Usage { harmless_with: "-b -B --orphan", ..row("git+checkout", GitPaths(Access::ChangeTree), "-b= -B=") },
+    row("git+stash", GitPaths(Access::ChangeTree), "-m= --message="),
     row("git+restore", Special(special::git_restore), ""),
     Usage { harmless_with: "--cached -n --dry-run", recursive_with: "-r", ..row("git+rm", Change, "") },
     Usage { harmless_with: "-n --dry-run", ..row("git+clean", ChangeTree, "-e= --exclude=") },
 ];
+
+/// The archive counts as the target, and the folder after `-C` is changed only by unpacking.
+pub(super) const TAR: Usage = row("", Read, "-f/ -C> -T< -X< --file/ --directory> --exclude=");
 
 /// The operands of `git restore`, once it is known to change the work tree.
 pub(super) const GIT_RESTORE: Usage = row("", ChangeTree, "-s= --source=");

@@ -1,11 +1,17 @@
 //! Holds the uses of files against ordinary command lines. The labels are model-labelled.
 
-use super::{Access, FileUse};
+use super::{Access, Condition, FileUse};
 use crate::toolkit::shell::Commands;
 use crate::toolkit::shell::path::{Spelling, Start};
 
 /// Writes a use as the corpus files do, which explain the notation at their top.
-fn label(FileUse { path, access }: &FileUse) -> String {
+fn label(
+    FileUse {
+        path,
+        access,
+        condition,
+    }: &FileUse,
+) -> String {
     let access = match access {
         Access::Read => "r",
         Access::Change => "w",
@@ -21,7 +27,12 @@ fn label(FileUse { path, access }: &FileUse) -> String {
         Start::Home => "~/",
         Start::Unknown => "?/",
     };
-    format!("{access}{spelling}:{start}{}", path.text)
+    let condition = match condition {
+        None => "",
+        Some(Condition::Exists) => "(if there)",
+        Some(Condition::ParentIsFolder) => "(if in folder)",
+    };
+    format!("{access}{spelling}{condition}:{start}{}", path.text)
 }
 
 fn labels(commands: &Commands) -> String {
@@ -80,6 +91,15 @@ fn a_huge_brace_expansion_is_cut_short() {
         assert!((1..=64).contains(&uses.len()), "{}", uses.len());
         assert_eq!(uses[0].path.spelling, Spelling::Partial);
     }
+}
+
+#[test]
+fn values_that_multiply_are_cut_short() {
+    let doubling = format!("a=x; {} rm db/$a", "a=$a$a;".repeat(200));
+    assert_eq!(labels(&Commands::parse(&doubling)), "w(partial):db/*");
+    let words = "$a$a$a ".repeat(10_000);
+    let looping = format!("for a in {}; do rm {words}; done", "x ".repeat(100));
+    assert!(Commands::parse(&looping).file_uses().len() < 50_000);
 }
 
 #[test]

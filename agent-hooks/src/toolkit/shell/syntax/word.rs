@@ -1,9 +1,12 @@
 //! A word with its quotes removed, and how much of it is certain.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Statement;
+use crate::toolkit::shell::argument::Values;
 
 /// How many arguments a word can become, from the most certain to the least.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Eq, Ord)]
@@ -33,6 +36,8 @@ pub(crate) struct QuotedCode {
 pub(crate) struct Expansions {
     /// The variables and substitutions, in order.
     pub(crate) values: Vec<Range<usize>>,
+    /// What the line itself assigns to some of those, by the position at which they start.
+    pub(crate) known: BTreeMap<usize, Arc<Values>>,
     /// The positions of the unquoted characters that can be part of a glob or a brace expansion.
     pub(crate) specials: Vec<usize>,
     /// Whether a backslash separates folders, as it does in PowerShell.

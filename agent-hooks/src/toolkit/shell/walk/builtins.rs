@@ -103,6 +103,14 @@ fn changes_syntax(name: &str, args: &[&Word]) -> bool {
     })
 }
 
+/// Keeps the words of a variable's value, for guessing what a command receives.
+pub(super) fn note_value(analysis: &mut Analysis, name: &str, value: &str) {
+    if analysis.spend_bytes(name.len()) {
+        let values = analysis.found.variables.entry(name.to_owned()).or_default();
+        values.extend(loose_words(value).take(MAX_VALUE_WORDS));
+    }
+}
+
 /// Takes note of `NAME=value`, or of a bare name or value that ends up in a variable.
 pub(super) fn assigned(analysis: &mut Analysis, word: &Word) {
     analysis.quoted_code.set |= word.quoted_code.substitution;
@@ -110,8 +118,7 @@ pub(super) fn assigned(analysis: &mut Analysis, word: &Word) {
     if let Some(value) = rest.trim_start_matches('+').strip_prefix('=')
         && word.nested.is_empty()
     {
-        let values = analysis.found.variables.entry(name.to_owned()).or_default();
-        values.extend(loose_words(value).take(MAX_VALUE_WORDS));
+        note_value(analysis, name, value);
     }
     match name {
         "HOME" | "IFS" => analysis.home.set = true,

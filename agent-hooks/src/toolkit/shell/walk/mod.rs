@@ -7,6 +7,7 @@ mod git;
 mod options;
 mod runners;
 mod shells;
+mod variables;
 mod wrappers;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ use super::{Command, Redirect};
 pub(super) use folders::Folders;
 use folders::Scopes;
 pub(super) use runners::is_runner;
+pub(super) use variables::Variables;
 
 /// What a command inherits from the wrappers around it.
 #[derive(Clone, Default)]
@@ -63,24 +65,70 @@ fn list(analysis: &mut Analysis, statement: &Statement) {
     }
     let mut previous: [&[Token]; 2] = [&[], &[]];
     let mut scopes = Scopes::new(analysis);
-    for group in statement.groups() {
+    let mut producer = None;
+    let groups: Vec<_> = statement.groups().collect();
+    for (at, &group) in groups.iter().enumerate() {
         let before = analysis.folders.clone();
+        let first = analysis.found.list.len();
         if let [Token::Syntax(syntax)] = group {
             scopes.pass(analysis, syntax);
+            if matches!(*syntax, "for" | "select") {
+                loop_header(analysis, &groups[at + 1..]);
+            }
         } else if let [Token::Data(word)] = group {
             // The variable or a value of a loop.
             builtins::assigned(analysis, word);
         } else if group[0].is_in_simple_command() {
             let is_piped = matches!(previous[1], [Token::Syntax("|" | "|&")]);
             simple_command(analysis, group, if is_piped { previous[0] } else { &[] });
+            let follows_command = is_piped && previous[0].iter().all(Token::is_in_simple_command);
+            let piped_from = producer.filter(|_| follows_command);
+            producer = pipe(&mut analysis.found.list, first, piped_from);
         }
         previous = [previous[1], group];
-        let words = group.iter().filter_map(Token::word);
-        for statements in words.flat_map(|word| &word.nested) {
-            substitution(analysis, statements, &before);
+        let end = analysis.found.list.len();
+        for token in group {
+            let inner = analysis.found.list.len();
+            for statements in token.word().iter().flat_map(|word| &word.nested) {
+                substitution(analysis, statements, &before);
+            }
+            // In `rm $(find ..)`, the substitution is a whole argument.
+            let is_argument = matches!(token, Token::Word(word) if word.text.starts_with("$(") && word.text.ends_with(')'));
+            if is_argument && inner < analysis.found.list.len() && first < end {
+                analysis.found.list[end - 1].gets_names_from = Some(inner);
+            }
         }
     }
     scopes.pass(analysis, if statement.is_background { "&" } else { ";" });
+}
+
+/// Connects one part of a pipeline, which is listed from `first` on, to the `producer` of its input.
+/// Returns the producer for the next part.
+fn pipe(list: &mut [Command], first: usize, producer: Option<usize>) -> Option<usize> {
+    const PASS_LINES_ON: [&str; 5] = ["grep", "head", "sort", "tail", "uniq"];
+    let part = &mut list[first..];
+    for command in part.iter_mut().skip_while(|it| !it.is("xargs")).skip(1) {
+        command.gets_names_from = producer;
+    }
+    let program = part.first()?;
+    let passes_on = PASS_LINES_ON.iter().any(|name| program.is(name));
+    producer.filter(|_| passes_on).or(Some(first))
+}
+
+/// Gives a loop's variable its values. `groups` are those that follow the `for`.
+fn loop_header(analysis: &mut Analysis, groups: &[&[Token]]) {
+    let [[Token::Data(name)], [Token::Syntax("in")], list @ ..] = groups else {
+        return;
+    };
+    let words = list.iter().map_while(|group| match group {
+        [Token::Data(word)] => Some(word),
+        _ => None,
+    });
+    let words: Vec<_> = words.collect();
+    analysis.variables.assign_each(name, &words);
+    for word in words.iter().filter(|word| word.nested.is_empty()) {
+        builtins::note_value(analysis, &name.text, &word.text);
+    }
 }
 
 /// Lists the body of a substitution, which runs in a subshell that starts in `folders`.
@@ -118,6 +166,12 @@ fn simple_command(analysis: &mut Analysis, tokens: &[Token], piped_from: &[Token
             _ => {}
         }
     }
+    // Before a program, an assignment holds for that program alone.
+    for token in tokens.iter().filter(|_| words.is_empty()) {
+        if let Token::Word(assignment) = token {
+            analysis.variables.assign(assignment);
+        }
+    }
     analysis.found.redirects.extend_from_slice(&redirects);
     context.redirects = redirects.into();
     command(analysis, &words, &context);
@@ -149,7 +203,7 @@ pub(super) fn redirect(analysis: &mut Analysis, target: &Word, writes: bool) -> 
         target: target.text.clone(),
         writes,
         literal: target.is_literal(),
-        expansions: target.expansions.clone(),
+        expansions: analysis.variables.expansions(target),
         folder: Arc::clone(&analysis.folders.current),
     }
 }
@@ -182,7 +236,11 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
         has_unknown_program: program.file_name().is_none(),
         args: args.iter().map(|arg| arg.text.clone()).collect(),
         literal: args.iter().map(|arg| arg.is_literal()).collect(),
-        expansions: args.iter().map(|arg| arg.expansions.clone()).collect(),
+        expansions: args
+            .iter()
+            .map(|arg| analysis.variables.expansions(arg))
+            .collect(),
+        gets_names_from: None,
         folder: Arc::clone(&analysis.folders.current),
         open_ended: context.open_ended,
         redirects: Arc::clone(&context.redirects),
@@ -208,6 +266,7 @@ pub(super) fn command(analysis: &mut Analysis, words: &[&Word], context: &Contex
         analysis.folders = outside;
     }
     folders::follow(analysis, &name, args);
+    analysis.variables.follow(&name, args);
 }
 
 /// The bytes of the original line from the first of `words` to the last.
