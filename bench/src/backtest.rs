@@ -49,7 +49,7 @@ pub fn backtest(project: &Path) -> Result<()> {
 
 /// A call and its result come to about 10 kB, of source code with its quotes and line breaks.
 fn write_session(file: &Path, session: u32, project: &Path) -> Result<()> {
-    let code = "    let name = format!(\"{first} {last}\");\n".repeat(93);
+    let code = "    let name = format!(\"{first} {last}\");\n".repeat(94);
     let mut file = BufWriter::new(File::create(file)?);
     for call in 0..CALLS_PER_SESSION {
         let (id, path) = (

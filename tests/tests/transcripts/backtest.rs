@@ -237,3 +237,23 @@ fn a_wrong_flag_is_explained() {
         .says("`observer` is not one of the guards of PreToolUse: describe, ");
     refused("--host vscode").says("vscode is not a target");
 }
+
+/// A pseudo-terminal on Linux echoes what is written to it.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_terminal_is_shown_progress() {
+    use std::io::{BufRead, BufReader};
+    use std::{sync::mpsc, thread, time::Duration};
+
+    let terminal = fs::File::options().read(true).write(true).open("/dev/ptmx");
+    let (terminal, sandbox) = (terminal.unwrap(), with_history());
+    let mut command = sandbox.command(PROGRAM);
+    command.args(["backtest", "--since", "50y"]);
+    command.stderr(terminal.try_clone().unwrap());
+    assert!(command.output().unwrap().status.success());
+    let (sender, shown) = mpsc::channel();
+    thread::spawn(move || sender.send(BufReader::new(terminal).lines().nth(1)));
+    let line = shown.recv_timeout(Duration::from_mins(1)).unwrap();
+    let line = line.unwrap().unwrap();
+    assert!(line.starts_with("Reading transcripts: "), "{line}");
+}
