@@ -14,7 +14,7 @@ const HARMFUL_EVERY: u32 = 100;
 const SESSIONS: [u32; 3] = [50, 100, 200];
 
 pub fn backtest(project: &Path) -> Result<()> {
-    let (ours, home) = (Program::ours()?, tempfile::tempdir()?);
+    let (ours, home) = (Program::ours(project)?, tempfile::tempdir()?);
     let folder = home.path().join(".claude/projects/project");
     fs::create_dir_all(&folder)?;
     let mut command = Command::new("env");
