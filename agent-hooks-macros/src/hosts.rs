@@ -33,11 +33,16 @@ impl Parse for HostList {
 }
 
 impl HostList {
-    /// The hosts as a tuple of types.
+    /// The hosts as a tuple of types, where `__private` is in scope.
     pub(crate) fn as_type(&self) -> TokenStream {
+        self.as_type_in(&TokenStream::new())
+    }
+
+    /// The same for any scope. `prefix` is the path that leads to `__private`.
+    pub(crate) fn as_type_in(&self, prefix: &TokenStream) -> TokenStream {
         let types = self.ids.iter().map(|Word { text, span }| {
-            let place = quote_spanned!(*span=> __private::check::host_place(#text));
-            quote!(<__private::At<{ #place }> as __private::HostAt>::Host)
+            let place = quote_spanned!(*span=> #prefix __private::check::host_place(#text));
+            quote!(<#prefix __private::At<{ #place }> as #prefix __private::HostAt>::Host)
         });
         // One host is its own type, so that `Reply<E>` and `Reply<E, ThatHost>` agree.
         if self.ids.len() == 1 {

@@ -8,6 +8,15 @@ use syn::{Error, Ident, LitStr, Result, Token};
 /// Calls `read` with each option's name, when `input` is at its value.
 pub(crate) fn each(
     input: ParseStream<'_>,
+    read: impl FnMut(Ident, ParseStream<'_>) -> Result<()>,
+) -> Result<()> {
+    each_with_flags(input, &[], read)
+}
+
+/// The same, where the options in `flags` may also have no value.
+pub(crate) fn each_with_flags(
+    input: ParseStream<'_>,
+    flags: &[&str],
     mut read: impl FnMut(Ident, ParseStream<'_>) -> Result<()>,
 ) -> Result<()> {
     let mut seen = Vec::new();
@@ -21,7 +30,8 @@ pub(crate) fn each(
             ));
         }
         seen.push(name.clone());
-        if input.parse::<Token![=]>().is_err() {
+        let is_bare_flag = flags.iter().any(|flag| name == flag) && is_at_end(input);
+        if !is_bare_flag && input.parse::<Token![=]>().is_err() {
             return Err(Error::new(
                 name.span(),
                 format!("expected an option with a value, as `{name} = ..`"),
@@ -33,6 +43,11 @@ pub(crate) fn each(
         }
     }
     Ok(())
+}
+
+/// Whether nothing is left of the current option.
+pub(crate) fn is_at_end(input: ParseStream<'_>) -> bool {
+    input.is_empty() || input.peek(Token![,])
 }
 
 /// `[a, b]`, and the span of the whole. `example` is shown if the brackets are missing.

@@ -24,5 +24,10 @@ pub fn main(hooks: &Hooks) -> ExitCode {
     {
         call.tell(&notice);
     }
+    if call.starts_session().is_some() {
+        for finding in hooks.unknown_names() {
+            call.tell(&finding.to_string());
+        }
+    }
     call.answer()
 }

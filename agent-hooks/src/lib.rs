@@ -58,7 +58,7 @@ pub use event::{
     SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall, Transcript,
     TranscriptEntry, UserPromptSubmit,
 };
-pub use handler::Hooks;
+pub use handler::{Background, Hooks};
 pub use reply::{AskFallback, HostSet, ReplyFor, verb};
 pub use runtime::{Options, Output, run};
 /// The JSON library whose `Value` this crate uses, so that yours need not depend on it.
@@ -111,9 +111,12 @@ pub mod prelude {
 pub mod __private {
     pub use crate::cli::init_main;
     pub use crate::entry::main;
+    #[cfg(feature = "tokio")]
+    pub use crate::handler::asynchronous::block_on;
     pub use crate::handler::signature::{EventAt, Typed, argument, returned};
     pub use crate::handler::{
-        Declaration, FileFilter, FileOption, HANDLERS, Handler, OnError, RULES, Rule, SENTINELS,
+        Background, Declaration, FileFilter, FileOption, HANDLERS, Handler, OnError, RULES, Rule,
+        SENTINELS, Schedule,
     };
     pub use crate::host::registry::{At, DefaultHosts, HostAt};
     pub use crate::host::summary::capabilities;

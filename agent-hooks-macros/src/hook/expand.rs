@@ -2,17 +2,14 @@
 
 use super::parse::{FileFilter, Names, Options};
 use crate::hosts::HostList;
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{LitStr, ReturnType, Signature, Type};
+use syn::{ItemFn, LitStr, ReturnType, Signature, Type};
 
-pub(super) fn registration(
-    options: &Options,
-    signature: &Signature,
-    argument: &Type,
-) -> TokenStream {
+pub(super) fn registration(options: &Options, item: &ItemFn, argument: &Type) -> TokenStream {
+    let signature = &item.sig;
     let Options { event, hosts, .. } = options;
     let event_name = event.to_string();
     let event_place = quote_spanned!(event.span()=> __private::check::event_place(#event_name));
@@ -23,8 +20,8 @@ pub(super) fn registration(
         ReturnType::Type(_, returned) => returned.span(),
         ReturnType::Default => signature.ident.span(),
     };
-    let declaration = declaration(options, signature);
-    let function = function(signature, argument.span(), returns);
+    let declaration = declaration(options, item);
+    let function = function(options, signature, argument.span(), returns);
     let reports = reports(options, returns);
     quote! {
         const _: () = {
@@ -44,8 +41,11 @@ pub(super) fn registration(
     }
 }
 
-fn declaration(options: &Options, signature: &Signature) -> TokenStream {
-    let name = signature.ident.unraw().to_string();
+fn declaration(options: &Options, item: &ItemFn) -> TokenStream {
+    let name = item.sig.ident.unraw().to_string();
+    let uses_ask_or_deny = mentions(item.block.to_token_stream(), "ask_or_deny");
+    let schedule = |variant| quote!(__private::Schedule::#variant);
+    let background = optional(options.background.as_ref().map(schedule));
     let list = |names: &Option<Names>| {
         let names = names.iter().flat_map(|list| &list.names);
         quote!(&[#(#names),*])
@@ -79,18 +79,45 @@ fn declaration(options: &Options, signature: &Signature) -> TokenStream {
             files: #files,
             hosts: <__Hosts as __private::HostSet>::BITS,
             timeout: #timeout,
+            background: #background,
+            uses_ask_or_deny: #uses_ask_or_deny,
             on_error: #on_error,
         }
     }
 }
 
+fn mentions(tokens: TokenStream, name: &str) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
+}
+
 /// The spans put a wrong type's error on that type.
-fn function(signature: &Signature, argument: Span, returns: Span) -> TokenStream {
+fn function(
+    options: &Options,
+    signature: &Signature,
+    argument: Span,
+    returns: Span,
+) -> TokenStream {
     let mut name = signature.ident.clone();
     name.set_span(name.span().located_at(returns));
     let event = format_ident!("__event", span = Span::mixed_site());
     let argument = quote_spanned!(argument=> __private::argument::<__Event, _>(#event));
-    let returned = quote_spanned!(returns=> __private::returned::<__Event, _>(#name(#argument)));
+    let replies_to = if options.background.is_some() {
+        quote!(__private::Background)
+    } else {
+        quote!(__Event)
+    };
+    let wait = signature
+        .asyncness
+        .map(|_| quote_spanned!(returns=> .await));
+    let mut returned =
+        quote_spanned!(returns=> __private::returned::<#replies_to, _>(#name(#argument) #wait));
+    if wait.is_some() {
+        returned = quote!(__private::block_on(async || #returned));
+    }
     quote!(__private::Typed::<__Event, _>(|#event| #returned))
 }
 

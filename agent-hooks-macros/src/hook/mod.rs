@@ -2,22 +2,48 @@
 
 mod expand;
 mod parse;
+mod reply_type;
 mod validate;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
+use reply_type::Completion;
 use syn::{Error, ItemFn, Result};
 
-/// The function is always written back as it came, so that one mistake causes no second error.
+/// The function is always written back, so that one mistake causes no second error.
 pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
-    let registration = register(options, item.clone()).unwrap_or_else(Error::into_compile_error);
+    let options = syn::parse2::<parse::Options>(options);
+    let mut function = syn::parse2::<ItemFn>(item.clone());
+    let completion = completion(options.as_ref().ok());
+    let completed = function.as_mut().ok().and_then(|function| {
+        let is_changed = completion.apply(&mut function.sig.output);
+        is_changed.then(|| function.to_token_stream())
+    });
+    let item = completed.as_ref().unwrap_or(item);
+    let registration = register(options, function).unwrap_or_else(Error::into_compile_error);
     quote!(#item #registration)
 }
 
-fn register(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let options: parse::Options = syn::parse2(options)?;
-    let function: ItemFn = syn::parse2(item)
-        .map_err(|error| Error::new(error.span(), "`#[hook]` goes on a free function"))?;
+fn completion(options: Option<&parse::Options>) -> Completion<'_> {
+    let root = quote!(crate::items_defined_by_hooks_main);
+    let hosts = match options.map(|options| &options.hosts) {
+        Some(Some(hosts)) => hosts.as_type_in(&quote!(#root::)),
+        Some(None) => quote!(#root::Hosts),
+        // The options have their own error, and with no host every verb compiles.
+        None => quote!(()),
+    };
+    let in_background = options.filter(|options| options.background.is_some());
+    Completion {
+        hosts,
+        background_event: in_background.map(|options| &options.event),
+    }
+}
+
+fn register(options: Result<parse::Options>, function: Result<ItemFn>) -> Result<TokenStream> {
+    let options = options?;
+    let function =
+        function.map_err(|error| Error::new(error.span(), "`#[hook]` goes on a free function"))?;
+    validate::background(&options)?;
     let argument = validate::signature(&function.sig, &options.event)?;
-    Ok(expand::registration(&options, &function.sig, argument))
+    Ok(expand::registration(&options, &function, argument))
 }

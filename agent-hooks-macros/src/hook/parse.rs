@@ -15,6 +15,8 @@ pub(super) struct Options {
     pub(super) files: Option<FileFilter>,
     pub(super) hosts: Option<HostList>,
     pub(super) timeout_millis: Option<u64>,
+    /// The name of the variant of `Schedule`.
+    pub(super) background: Option<Ident>,
     /// The name of the variant, at the user's word.
     pub(super) on_error: Option<Ident>,
 }
@@ -56,9 +58,10 @@ impl Parse for Options {
             files: None,
             hosts: None,
             timeout_millis: None,
+            background: None,
             on_error: None,
         };
-        options::each(input, |name, value| all.read(&name, value))?;
+        options::each_with_flags(input, &["background"], |name, value| all.read(&name, value))?;
         Ok(all)
     }
 }
@@ -81,6 +84,7 @@ impl Options {
             "path" => self.file_filter(name, "Path", value)?,
             "touches" => self.file_filter(name, "Touches", value)?,
             "writes" => self.file_filter(name, "Writes", value)?,
+            "background" => self.background = Some(schedule(value)?),
             "hosts" => self.hosts = Some(value.parse()?),
             "timeout" => {
                 self.timeout_millis = Some(millis(&options::string(value, "timeout = \"30s\"")?)?);
@@ -88,7 +92,7 @@ impl Options {
             "on_error" => self.on_error = Some(policy(value)?),
             _ => {
                 let known = "`tool`, `native_tool`, `path`, `touches`, `writes`, \
-                             `hosts`, `timeout`, `on_error`, `name`";
+                             `hosts`, `timeout`, `background`, `on_error`, `name`";
                 return Err(Error::new(
                     name.span(),
                     format!("unknown option `{name}`; write one of: {known}"),
@@ -137,6 +141,21 @@ fn names(list: &LitStr) -> Result<Names> {
         names,
         span: list.span(),
     })
+}
+
+fn schedule(value: ParseStream<'_>) -> Result<Ident> {
+    let span = value.span();
+    if options::is_at_end(value) {
+        Ok(Ident::new("Every", span))
+    } else if value
+        .parse::<Word>()
+        .is_ok_and(|word| word.text == "latest")
+    {
+        Ok(Ident::new("Latest", span))
+    } else {
+        let fix = "write `background` to handle every event, or `background = latest` to skip to the newest";
+        Err(Error::new(span, fix))
+    }
 }
 
 fn millis(timeout: &LitStr) -> Result<u64> {

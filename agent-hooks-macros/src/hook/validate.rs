@@ -1,13 +1,16 @@
 //! The mistakes that show in the syntax alone.
 
+use super::parse::Options;
 use syn::{Error, FnArg, GenericParam, Ident, LitStr, Result, Signature, Type};
 
 /// Gives the type of the one argument. The compiler checks that, and the return type.
 pub(super) fn signature<'a>(signature: &'a Signature, event: &Ident) -> Result<&'a Type> {
-    if let Some(token) = &signature.asyncness {
+    if let Some(token) = &signature.asyncness
+        && !cfg!(feature = "tokio")
+    {
         return Err(Error::new_spanned(
             token,
-            "a hook cannot be `async`; remove it, and block on the future inside",
+            "an `async` hook needs the `tokio` feature; run `cargo add agent-hooks --features tokio`",
         ));
     }
     if let syn::Safety::Unsafe(token) = &signature.safety {
@@ -34,6 +37,17 @@ pub(super) fn signature<'a>(signature: &'a Signature, event: &Ident) -> Result<&
     match signature.inputs.first() {
         Some(FnArg::Typed(argument)) if signature.inputs.len() == 1 => Ok(&argument.ty),
         _ => Err(Error::new(signature.paren_token.span.join(), wanted)),
+    }
+}
+
+pub(super) fn background(options: &Options) -> Result<()> {
+    match (&options.background, &options.on_error) {
+        (Some(_), Some(policy)) if policy == "Deny" => Err(Error::new(
+            policy.span(),
+            "a `background` hook cannot deny, because the host already has its answer; \
+             remove `on_error` or `background`",
+        )),
+        _ => Ok(()),
     }
 }
 

@@ -2,10 +2,9 @@
 
 mod parse;
 
-use parse::{Options, Rule};
+use parse::{Include, Options, Rule};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::Ident;
 use syn::parse::Parser;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +46,7 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
     } = &options;
     let ask_fallback = options.ask_fallback.iter();
     let ask_fallback = quote!(#(.__ask_fallback(#library::AskFallback::#ask_fallback))*);
-    let libraries = &options.include;
+    let libraries = options.include.iter().map(included_hooks);
     let includes = options.include.iter().map(include);
     let rules = options.rules.iter().map(rule);
     quote! {
@@ -67,7 +66,7 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
             ::core::env!("CARGO_MANIFEST_DIR"),
             ::core::option_env!("CARGO_BIN_NAME"),
             ::core::module_path!(),
-            &[#(#libraries::HOOKS),*],
+            &[#(#libraries),*],
             <Hosts as #library::HostSet>::BITS,
         ) #settings #ask_fallback;
         #main
@@ -81,8 +80,18 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
     }
 }
 
+fn included_hooks(
+    Include {
+        library,
+        except,
+        warn,
+    }: &Include,
+) -> TokenStream {
+    quote!(#library::HOOKS.__included_with(&[#(#except),*], &[#(#warn),*]))
+}
+
 /// Naming the crate is what links it.
-fn include(library: &Ident) -> TokenStream {
+fn include(Include { library, .. }: &Include) -> TokenStream {
     let name = library.to_string();
     quote_spanned! {library.span()=>
         const _: () = __private::check::include(

@@ -6,13 +6,14 @@ use crate::options::{self, Word};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use std::path::Path;
-use syn::parse::ParseStream;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
 use syn::{Error, Expr, Ident, LitStr, Result};
 
 #[derive(Default)]
 pub(super) struct Options {
     pub(super) hosts: Option<HostList>,
-    pub(super) include: Vec<Ident>,
+    pub(super) include: Vec<Include>,
     pub(super) rules: Vec<Rule>,
     /// Method calls that apply the other options.
     pub(super) settings: TokenStream,
@@ -22,6 +23,51 @@ pub(super) struct Options {
     pub(super) checks: TokenStream,
     /// Whether one of those is sure to fail.
     pub(super) has_unknown: bool,
+}
+
+/// `acme`, or `acme(except = [a], warn = [b])`.
+pub(super) struct Include {
+    pub(super) library: Ident,
+    pub(super) except: Vec<String>,
+    pub(super) warn: Vec<String>,
+}
+
+impl Parse for Include {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let mut include = Self {
+            library: input.parse()?,
+            except: Vec::new(),
+            warn: Vec::new(),
+        };
+        if input.peek(syn::token::Paren) {
+            let content;
+            syn::parenthesized!(content in input);
+            options::each(&content, |name, value| include.read(&name, value))?;
+        }
+        Ok(include)
+    }
+}
+
+impl Include {
+    fn read(&mut self, option: &Ident, value: ParseStream<'_>) -> Result<()> {
+        let (list, other) = match option.to_string().as_str() {
+            "except" => (&mut self.except, &self.warn),
+            "warn" => (&mut self.warn, &self.except),
+            _ => {
+                let problem = format!("unknown option `{option}`; write `except` or `warn`");
+                return Err(Error::new(option.span(), problem));
+            }
+        };
+        for hook in options::list::<Ident>(value, &format!("{option} = [no_terraform]"))?.0 {
+            let name = hook.unraw().to_string();
+            if other.contains(&name) {
+                let problem = format!("`{name}` is in both `except` and `warn`; keep one");
+                return Err(Error::new(hook.span(), problem));
+            }
+            list.push(name);
+        }
+        Ok(())
+    }
 }
 
 pub(super) struct Rule {

@@ -2,7 +2,7 @@
 
 use super::args::{Flags, Subcommand};
 use super::terminal::{Cell, Tone, say, table, warn};
-use crate::handler::{Declaration, FileOption, Handler, Hooks};
+use crate::handler::{Declaration, FileOption, Handler, Hooks, Schedule};
 use crate::host::Finding;
 use crate::install::Result;
 use serde_json::{Value, json};
@@ -69,7 +69,7 @@ pub(super) fn print(hooks: &Hooks, flags: &Flags) {
             Cell(name.to_owned(), Some(Tone::Strong)),
             native_event.unwrap_or(handler.event().name()).into(),
             filters(&handler.declaration).into(),
-            if handler.is_guard() { "guard" } else { "" }.into(),
+            role(handler).into(),
             hosts.join(",").into(),
             format!("{file}:{line}").into(),
         ]
@@ -79,6 +79,15 @@ pub(super) fn print(hooks: &Hooks, flags: &Flags) {
         say!("No handlers.");
     }
     table(&rows);
+}
+
+fn role(handler: &Handler) -> &'static str {
+    match handler.declaration.background {
+        Some(Schedule::Every) => "background",
+        Some(Schedule::Latest) => "background=latest",
+        None if handler.is_guard() => "guard",
+        None => "",
+    }
 }
 
 fn filters(declaration: &Declaration) -> String {
@@ -127,6 +136,10 @@ fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
     "writes": glob(FileOption::Writes),
         "hosts": hosts,
         "guard": handler.is_guard(),
+        "background": declaration.background.map(|schedule| match schedule {
+            Schedule::Every => "every",
+            Schedule::Latest => "latest",
+        }),
         "timeout_ms": declaration.timeout.map(|timeout| timeout.as_millis()),
     })
 }

@@ -61,11 +61,19 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         return Err("the chosen hosts have nothing like that".to_owned());
     }
     runs.iter().for_each(print);
-    Ok(if runs.iter().any(|run| run.output.failed) {
+    Ok(if runs.iter().any(has_failed) {
         ExitCode::FAILURE
     } else {
         ExitCode::SUCCESS
     })
+}
+
+fn has_failed(HostRun { output, .. }: &HostRun) -> bool {
+    output.failed
+        || output
+            .background
+            .iter()
+            .any(|(_, report)| report.failure.is_some())
 }
 
 fn print(
@@ -95,6 +103,11 @@ fn print(
             text
         }
     };
+    let none = if output.background.is_empty() {
+        "none matched"
+    } else {
+        "none before the answer"
+    };
     let details = [
         (
             "file",
@@ -102,7 +115,7 @@ fn print(
                 .map(|file| file.display().to_string())
                 .unwrap_or_default(),
         ),
-        ("handlers", or(output.ran.join(", "), "none matched")),
+        ("handlers", or(output.ran.join(", "), none)),
         ("stdout", or(output.stdout.clone(), "nothing")),
         ("stderr", output.stderr.replace(PREFIX, "")),
         ("exit", output.code.to_string()),
@@ -110,6 +123,14 @@ fn print(
     for (label, text) in details {
         for line in text.lines() {
             say!("  {label:8} {line}");
+        }
+    }
+    for (name, report) in &output.background {
+        say!("  {:8} `{name}` ran in the background", "then");
+        for (label, text) in report.parts() {
+            for line in text.lines() {
+                say!("  {label:8} {line}");
+            }
         }
     }
 }

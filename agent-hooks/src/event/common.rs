@@ -41,6 +41,7 @@ pub(super) struct Shared {
     host_version: OnceLock<Option<String>>,
     model: OnceLock<Option<String>>,
     counted_retry: OnceLock<()>,
+    notices: Mutex<Vec<String>>,
 }
 
 impl Event {
@@ -55,6 +56,7 @@ impl Event {
             host_version: OnceLock::new(),
             model: OnceLock::new(),
             counted_retry: OnceLock::new(),
+            notices: Mutex::default(),
         }))
     }
 
@@ -86,6 +88,28 @@ impl Event {
             cache().push(value.clone());
             value
         })
+    }
+
+    /// Has the user told of a problem that the toolkit worked around, whatever the handler replies.
+    pub(crate) fn notify(&self, notice: String) {
+        let mut notices = self
+            .0
+            .notices
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if !notices.contains(&notice) {
+            notices.push(notice);
+        }
+    }
+
+    pub(crate) fn take_notices(&self) -> Vec<String> {
+        std::mem::take(
+            &mut self
+                .0
+                .notices
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner),
+        )
     }
 
     /// Records that our own count shows a retry, whatever the host says.

@@ -390,6 +390,7 @@ const fn reply_covers(handler: &Handler) -> Option<CompileError> {
 const fn states_policy(handler: &Handler) -> Option<CompileError> {
     if !handler.event().is_guarded()
         || handler.replies()
+        || handler.is_background()
         || !handler.is_fallible
         || handler.declaration.on_error.is_some()
     {

@@ -33,7 +33,7 @@ impl Budget {
         );
         let stated: Duration = handlers
             .iter()
-            .filter_map(|handler| handler.declaration.timeout)
+            .filter_map(|handler| handler.extra_time())
             .sum();
         let guards = handlers.iter().filter(|handler| handler.is_guard());
         let wait = guards
@@ -62,6 +62,16 @@ fn safely_within(timeout: Duration) -> Duration {
 }
 
 impl Handler {
+    /// What it adds to the time that an event's handlers share.
+    fn extra_time(&self) -> Option<Duration> {
+        if self.is_background() {
+            // A stop may find one run under way, and another waiting for it.
+            Some(self.deadline() * 2)
+        } else {
+            self.declaration.timeout
+        }
+    }
+
     pub(crate) fn deadline(&self) -> Duration {
         self.declaration.timeout.unwrap_or(DEFAULT)
     }

@@ -1,11 +1,11 @@
 //! A hook crate as a value.
 
+use super::library::IncludeOptions;
 use super::{Declaration, Handler};
 use crate::event::{Host, Kind};
 use crate::host::registry::Targets;
 use crate::host::{EventSpec, Finding, Profile};
-use crate::reply::AskFallback;
-use std::collections::BTreeSet;
+use crate::reply::{AskFallback, Verb};
 use std::sync::OnceLock;
 
 #[linkme::distributed_slice]
@@ -53,6 +53,8 @@ pub struct Hooks {
     /// The name of the crate that called the macro, as in a module path.
     pub(crate) crate_name: &'static str,
     pub(crate) included: &'static [Hooks],
+    /// What the crate that includes this one has changed about it.
+    pub(crate) options: IncludeOptions,
     pub(crate) targets: Targets,
     pub(crate) max_bytes: usize,
     pub(crate) max_keep_working: u32,
@@ -82,10 +84,25 @@ impl Hooks {
             binary,
             crate_name,
             included,
+            options: IncludeOptions {
+                except: &[],
+                warn: &[],
+            },
             targets: Targets(hosts),
             max_bytes: 64 << 20,
             max_keep_working: 3,
             ask_fallback: AskFallback::Deny,
+        }
+    }
+
+    pub const fn __included_with(
+        self,
+        except: &'static [&'static str],
+        warn: &'static [&'static str],
+    ) -> Self {
+        Self {
+            options: IncludeOptions { except, warn },
+            ..self
         }
     }
 
@@ -122,37 +139,45 @@ impl Hooks {
         )
     }
 
-    /// A warning for each library whose handlers run only because some other code links it.
+    /// What is wrong with `include`, and with handlers that cannot do what they seem to.
     pub(crate) fn unlisted_libraries(&self) -> Vec<Finding> {
-        let handlers = self.select(|_| true);
-        let crates = handlers
-            .iter()
-            .filter_map(|handler| handler.declaration.module.split("::").next());
-        let unlisted: BTreeSet<_> = crates.filter(|name| !self.includes(name)).collect();
-        let finding = |name| {
-            Finding::new(
-                format!(
-                    "the hooks of `{name}` run only because this crate uses some of its code, and they are not checked against your hosts"
-                ),
-                format!("add `include = [{name}]` to `hooks_main!`"),
-            )
-        };
-        unlisted.into_iter().map(finding).collect()
+        let mut findings = self.not_included();
+        findings.extend(self.unknown_names());
+        findings.extend(self.never_asking());
+        findings
     }
 
-    fn includes(&self, crate_name: &str) -> bool {
-        let own = self.crate_name.split("::").next();
-        own == Some(crate_name)
-            || self
-                .included
-                .iter()
-                .any(|library| library.includes(crate_name))
+    /// A finding for each handler whose `ask_or_deny` is a denial on all of its hosts.
+    fn never_asking(&self) -> impl Iterator<Item = Finding> {
+        let may_ask = |handler: &Handler, profile: &Profile| {
+            let has_fallback = profile.ask_option.is_some()
+                && handler.event() == Kind::PreToolUse
+                && self.ask_fallback != AskFallback::Deny;
+            let spec = profile.event(handler.event());
+            handler.hosts().contains(profile)
+                && (has_fallback || spec.is_some_and(|spec| spec.honours(Verb::Ask)))
+        };
+        let handlers = self.select(|handler| {
+            handler.declaration.uses_ask_or_deny
+                && !self.targets.iter().any(|profile| may_ask(handler, profile))
+        });
+        handlers.into_iter().map(|handler| {
+            let (name, event) = (handler.declaration.name, handler.event().name());
+            Finding::new(
+                format!("`ask_or_deny` in `{name}` always denies, because none of its hosts can ask on {event}"),
+                "write `Reply::deny`, with a reason that tells the model what to do instead",
+            )
+        })
     }
 
     /// The handlers that pass `test`, in the order in which they run.
     pub(crate) fn select(&self, test: impl Fn(&Handler) -> bool) -> Vec<&'static Handler> {
         let mut chosen = in_order().to_vec();
-        chosen.retain(|handler| handler.declaration.hosts & self.targets.0 != 0 && test(handler));
+        chosen.retain(|handler| {
+            handler.declaration.hosts & self.targets.0 != 0
+                && test(handler)
+                && !self.leaves_out(handler)
+        });
         chosen
     }
 
@@ -168,14 +193,31 @@ impl Hooks {
         })
     }
 
-    /// The handlers for `profile` that its native event `name` can reach.
+    /// The handlers that the host waits for when it sends `spec`. A stop waits for all that run in
+    /// the background, and no other event waits for any.
+    pub(crate) fn awaited_at(&self, profile: &Profile, spec: &EventSpec) -> Vec<&'static Handler> {
+        let mut handlers = self.for_event(profile, spec);
+        handlers.retain(|handler| !handler.is_background());
+        if spec.kind == Kind::Stop {
+            handlers.extend(self.in_background(profile));
+        }
+        handlers
+    }
+
+    /// The handlers that `profile` waits for when it sends its native event `name`.
     pub(crate) fn for_entry(&self, profile: &Profile, name: &str) -> Vec<&'static Handler> {
         profile
             .events
             .iter()
             .filter(|spec| spec.name == name)
-            .flat_map(|spec| self.for_event(profile, spec))
+            .flat_map(|spec| self.awaited_at(profile, spec))
             .collect()
+    }
+
+    /// Whether the native event `name` has a handler, or passes on the results of one.
+    pub(crate) fn needs_entry(&self, profile: &Profile, name: &str) -> bool {
+        let mut specs = profile.events.iter().filter(|spec| spec.name == name);
+        specs.any(|spec| !self.for_event(profile, spec).is_empty() || self.delivers(profile, spec))
     }
 }
 

@@ -2,16 +2,21 @@
 
 #![allow(
     missing_docs,
-    reason = "all but `Hooks` is public for the macros alone"
+    reason = "all but `Hooks` and `Background` is public for the macros alone"
 )]
 
+#[cfg(feature = "tokio")]
+pub(crate) mod asynchronous;
+mod background;
 pub(crate) mod check;
 mod compile_error;
 pub(crate) mod deadline;
 mod filter;
 mod hooks;
+mod library;
 pub(crate) mod signature;
 
+pub use background::{Background, Schedule};
 pub use filter::{FileFilter, FileOption};
 pub use hooks::{HANDLERS, Hooks, RULES, Rule, SENTINELS};
 
@@ -43,6 +48,9 @@ pub struct Declaration {
     pub files: Option<FileFilter>,
     pub hosts: u32,
     pub timeout: Option<Duration>,
+    pub background: Option<Schedule>,
+    /// Whether the function's own body has that word.
+    pub uses_ask_or_deny: bool,
     pub on_error: Option<OnError>,
 }
 
@@ -84,7 +92,7 @@ impl Handler {
     pub(crate) fn is_guard(&self) -> bool {
         match self.declaration.on_error {
             Some(policy) => policy == OnError::Deny,
-            None => self.event().is_guarded() && self.replies(),
+            None => self.event().is_guarded() && self.replies() && !self.is_background(),
         }
     }
 

@@ -73,6 +73,13 @@ impl<S: Shape> Shape for Fallible<S> {
 #[derive(Debug)]
 pub struct Returned<S>(Result<Answer<Rewrite>, String>, PhantomData<S>);
 
+#[cfg(feature = "tokio")]
+impl<S> Returned<S> {
+    pub(super) fn error(cause: String) -> Self {
+        Self(Err(cause), PhantomData)
+    }
+}
+
 #[diagnostic::on_unimplemented(
     message = "a `{E}` hook cannot return `{Self}`",
     label = "return `()` or `Reply<{E}>`, alone or in an `Option`, or in a `Result` whose error is `Display`"

@@ -96,7 +96,9 @@ impl Installation<'_> {
         let subscription = |spec: &'static EventSpec| {
             let handlers = self.hooks.for_entry(profile, spec.name);
             let is_required = self.required && spec.kind == Kind::PreToolUse;
-            let is_needed = !handlers.is_empty() || is_required || spec.kind == Kind::SessionStart;
+            let is_needed = self.hooks.needs_entry(profile, spec.name)
+                || is_required
+                || spec.kind == Kind::SessionStart;
             is_needed.then(|| Subscription {
                 profile,
                 spec,

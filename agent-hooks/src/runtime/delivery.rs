@@ -1,5 +1,6 @@
 //! The second half of a run: decoding the event, and choosing the handlers that get it.
 
+use super::background::Inbox;
 use super::dispatch::Dispatch;
 use super::pipeline::Request;
 use super::{Outcome, Supervisor, imported, retries, twins};
@@ -94,8 +95,10 @@ impl Delivery {
             hosts, spec, event, ..
         } = self;
         let mut handlers = request.hooks.for_event(hosts.author, spec);
-        let end = started + Budget::new(hosts.running, spec, &handlers).total;
-        if request.environment.nested || !hosts.is_targeted() {
+        let awaited = request.hooks.awaited_at(hosts.author, spec);
+        let end = started + Budget::new(hosts.running, spec, &awaited).total;
+        let only_guards = request.environment.nested || !hosts.is_targeted();
+        if only_guards {
             handlers.retain(|handler| handler.is_guard());
         }
         handlers.retain(|handler| {
@@ -108,7 +111,15 @@ impl Delivery {
             let call = ToolCall::wrap(event.clone());
             handlers.retain(|handler| handler.may_want(&call));
         }
+        let has_inbox = !only_guards && !request.hooks.in_background(hosts.running).is_empty();
+        let mut inbox = has_inbox.then(|| Inbox::new(hosts.running, spec, event));
+        if let Some(inbox) = &mut inbox {
+            for handler in handlers.extract_if(.., |handler| handler.is_background()) {
+                inbox.submit(handler, outcome, supervisor);
+            }
+        }
         Dispatch {
+            inbox,
             hooks: request.hooks,
             profile: hosts.running,
             spec,
@@ -140,7 +151,7 @@ impl Delivery {
     /// Whether this is a prompt that only repeats the reason of our last `keep_working`.
     fn is_echo(&self, hooks: &Hooks, outcome: &mut Outcome) -> bool {
         let can_retry = |handler: &Handler| {
-            handler.event().is_stop()
+            (handler.event().is_stop() || handler.is_background())
                 && handler.replies()
                 && handler.hosts().contains(self.hosts.running)
         };
@@ -155,7 +166,7 @@ impl Delivery {
 }
 
 /// Also gives the event that the payload turns out to be.
-fn decode(
+pub(super) fn decode(
     request: &Request<'_>,
     profile: &'static Profile,
     spec: &'static EventSpec,

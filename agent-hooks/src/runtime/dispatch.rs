@@ -1,12 +1,13 @@
 //! Runs the handlers that are due, and merges what they say.
 
+use super::background::Inbox;
 use super::downgrade::Downgrader;
 use super::retries::Retries;
 use super::{Outcome, Supervisor};
 use crate::event::{Event, Kind, ToolCall};
 use crate::handler::{Handler, Hooks};
 use crate::host::{EventSpec, Profile};
-use crate::reply::{Answer, Decision};
+use crate::reply::{Answer, Decision, Verb};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
@@ -18,13 +19,16 @@ pub(super) struct Dispatch<'a> {
     pub(super) event: &'a Event,
     /// When all handlers must be done.
     pub(super) end: Instant,
+    /// `None` if the crate has no background handler.
+    pub(super) inbox: Option<Inbox<'a>>,
     pub(super) outcome: &'a mut Outcome,
     pub(super) supervisor: &'a mut dyn Supervisor,
 }
 
 impl Dispatch<'_> {
     pub(super) fn run(mut self, handlers: &[&'static Handler]) {
-        let counts = self.spec.kind.is_stop() && handlers.iter().any(|handler| handler.replies());
+        let counts = self.spec.kind.is_stop()
+            && (self.inbox.is_some() || handlers.iter().any(|handler| handler.replies()));
         let retries = counts.then(|| Retries::open(self.event, self.spec.kind));
         let unreadable = self.unreadable();
         let mut objected = false;
@@ -65,9 +69,25 @@ impl Dispatch<'_> {
             }
             prepared_for = None;
         }
+        self.pass_on_notices();
+        if let Some(inbox) = &self.inbox {
+            objected |= inbox.deliver(self.end, self.outcome, self.supervisor);
+            if let Some(retries) = &retries {
+                self.cap(retries);
+            }
+        }
         if let Some(Err(error)) = retries.filter(|_| !objected).map(|retries| retries.end()) {
             self.outcome
                 .warn(&format!("the count of retries cannot be reset: {error}"));
+        }
+    }
+
+    /// A notice counts as told only on an event that can show it.
+    fn pass_on_notices(&mut self) {
+        for notice in self.event.take_notices() {
+            if !self.spec.honours(Verb::Message) || self.event.is_news(&notice) {
+                self.outcome.tell(&notice);
+            }
         }
     }
 
@@ -139,7 +159,7 @@ impl Dispatch<'_> {
     }
 }
 
-fn panic_text(payload: &(dyn Any + Send)) -> String {
+pub(super) fn panic_text(payload: &(dyn Any + Send)) -> String {
     let message = payload
         .downcast_ref::<&str>()
         .copied()

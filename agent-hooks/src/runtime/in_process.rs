@@ -3,13 +3,14 @@
 use super::args::Args;
 use super::environment::Environment;
 use super::pipeline::{Pipeline, Request};
-use super::{Output, Supervisor, input};
+use super::{Output, Supervisor, background, input};
 use crate::event::Host;
 use crate::handler::Hooks;
 use crate::reply::AskFallback;
 use crate::support::json::Document;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 /// The input of one [`run`].
 #[derive(Clone, Debug, Default)]
@@ -81,7 +82,8 @@ impl Options {
 /// Answers one payload as the hook binary would, inside this process.
 ///
 /// It leaves the process's streams and signals alone. So it catches errors and unwinding panics,
-/// but enforces no deadline, and what handlers print is not captured.
+/// but enforces no deadline, and what handlers print is not captured. Background handlers run
+/// before it returns, and later calls pass their results on.
 ///
 /// ```
 /// use agent_hooks::prelude::*;
@@ -109,20 +111,38 @@ pub fn run(hooks: &Hooks, options: Options) -> Output {
         ask_fallback: options.ask_fallback.unwrap_or(hooks.ask_fallback),
         ..*hooks
     };
-    let request = Request {
+    let request = |args| Request {
         hooks: &hooks,
         host: options.host,
-        args: Args::parse(options.args),
+        args: Args::parse(args),
         environment: Environment::detached(),
-        state_dir: options.state_dir,
+        state_dir: options.state_dir.clone(),
     };
-    Pipeline::receive(request, InProcess(&options.stdin)).finish()
+    let mut queue = None;
+    let supervisor = InProcess {
+        stdin: &options.stdin,
+        queue: &mut queue,
+    };
+    let mut output = Pipeline::receive(request(options.args), supervisor).finish();
+    if let Some(queue) = queue {
+        background::run_here(&request(Vec::new()), &queue, &mut output);
+    }
+    output
 }
 
-struct InProcess<'a>(&'a [u8]);
+struct InProcess<'a> {
+    stdin: &'a [u8],
+    /// The queue that has background jobs for after the answer.
+    queue: &'a mut Option<PathBuf>,
+}
 
 impl Supervisor for InProcess<'_> {
     fn read(&mut self, max_bytes: usize) -> Result<Document, String> {
-        input::read(self.0, max_bytes)
+        input::read(self.stdin, max_bytes)
+    }
+
+    fn start_runner(&mut self, queue: &Path) -> io::Result<()> {
+        *self.queue = Some(queue.to_owned());
+        Ok(())
     }
 }

@@ -1,7 +1,9 @@
 //! One hook call: read the payload, detect the host, run the handlers, merge, and answer.
 
 mod args;
+mod background;
 mod delivery;
+mod detached;
 pub(crate) mod detect;
 mod dispatch;
 mod downgrade;
@@ -26,6 +28,9 @@ pub(crate) use process::{HookCall, NotStarted};
 pub(crate) use rehearsal::Rehearsal;
 
 use crate::support::json::Document;
+use std::fs::File;
+use std::io;
+use std::path::Path;
 use std::time::Duration;
 
 /// Gives the pipeline its input, and watches over it. In a hook's own process it enforces
@@ -39,6 +44,14 @@ trait Supervisor {
 
     /// Starts the clock for `handler`, or for the pipeline's own work.
     fn watch(&mut self, _handler: Option<&'static str>, _limit: Duration) {}
+
+    /// Keeps `file` open, and so locked, for as long as a background job could overtake the answer.
+    fn hold_until_answered(&mut self, _file: File) {}
+
+    /// Has the background jobs in `queue` run.
+    fn start_runner(&mut self, _queue: &Path) -> io::Result<()> {
+        Ok(())
+    }
 
     /// The message and place of the panic that was just caught, if they are known.
     fn panic(&self) -> Option<String> {

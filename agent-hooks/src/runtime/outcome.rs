@@ -1,5 +1,6 @@
 //! What a run has to say so far, and how that becomes stdout, stderr and an exit code.
 
+use super::background::Report;
 use super::environment::shell_has_startup_file;
 use crate::event::Event;
 use crate::host::{DenialExit, Encoded, EventSpec, Profile, TextLimit};
@@ -18,6 +19,9 @@ pub struct Output {
     pub(crate) answer: Answer,
     /// The names of the handlers that ran.
     pub(crate) ran: Vec<&'static str>,
+    /// The background handlers that then ran in this process, by name, and what later calls will
+    /// pass on for them.
+    pub(crate) background: Vec<(String, Report)>,
     /// Whether the input or a handler failed.
     pub(crate) failed: bool,
     /// The host and event that it is for, if they were found out.
@@ -158,6 +162,7 @@ impl Outcome {
             code,
             answer: self.answer,
             ran: self.ran,
+            background: Vec::new(),
             failed,
             route: self.route,
         }

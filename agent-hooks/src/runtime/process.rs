@@ -2,10 +2,11 @@
 //! gets an answer however they end.
 
 use super::args::Args;
+use super::detached::Role;
 use super::environment::Environment;
 use super::fatal::{self, PANIC, PREPARED, Prepared, STREAMS, WATCHED, Watched};
 use super::pipeline::{Pipeline, Request};
-use super::{Output, PREFIX, Supervisor, input};
+use super::{Output, PREFIX, Supervisor, background, input};
 use crate::handler::Hooks;
 use crate::host::Profile;
 use crate::support::json::Document;
@@ -13,10 +14,12 @@ use crate::support::platform::{self, Fatal, Streams};
 use crate::toolkit::State;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use std::{panic, thread};
+use std::{mem, panic, thread};
 
 /// A call from a host, which has been read and not yet answered.
 pub(crate) struct HookCall<'a> {
@@ -35,9 +38,17 @@ pub(crate) enum NotStarted {
 impl<'a> HookCall<'a> {
     /// Takes over the process's streams and signals, and reads the payload.
     pub(crate) fn receive(hooks: &'a Hooks, words: &[OsString]) -> Result<Self, NotStarted> {
-        if State::run_deferred_expiry() {
-            platform::exit_now(0);
-        }
+        let job = match Role::take() {
+            Some((Role::Expiry, sessions)) => {
+                State::expire(sessions.as_ref());
+                platform::exit_now(0)
+            }
+            Some((Role::Runner, queue)) => {
+                platform::exit_now(background::run_in_processes(queue.as_ref()).is_err().into())
+            }
+            Some((Role::Handler, job)) => Some(job),
+            None => None,
+        };
         State::defer_expiry();
         let args = Args::parse(words.to_vec());
         if args.payload.is_none() && platform::stdin_is_terminal() {
@@ -63,8 +74,12 @@ impl<'a> HookCall<'a> {
             environment,
             state_dir: None,
         };
+        let mut supervisor = OwnProcess { streams, due: None };
+        if let Some(job) = job {
+            send(background::answer_job(&request, &job, &mut supervisor));
+        }
         Ok(Self {
-            pipeline: Pipeline::receive(request, OwnProcess { streams, due: None }),
+            pipeline: Pipeline::receive(request, supervisor),
             on_unwind,
         })
     }
@@ -82,14 +97,21 @@ impl<'a> HookCall<'a> {
     /// Runs the handlers, answers the host and ends the process.
     pub(crate) fn answer(self) -> ! {
         let _on_unwind = self.on_unwind;
-        PREPARED.set(Some(Prepared::whole(self.pipeline.finish())));
-        // A handler's thread may hold stdout's lock for good, so the flush has a deadline.
-        platform::set_deadline(Duration::from_millis(200));
-        let _ = io::stdout().flush();
-        // If this fails, the next new session tries again.
-        let _ = State::start_deferred_expiry();
-        fatal::on_fatal(Fatal::Exit)
+        send(self.pipeline.finish())
     }
+}
+
+/// Prints `output`, and ends the process.
+fn send(output: Output) -> ! {
+    PREPARED.set(Some(Prepared::whole(output)));
+    // A handler's thread may hold stdout's lock for good, so the flush has a deadline.
+    platform::set_deadline(Duration::from_millis(200));
+    let _ = io::stdout().flush();
+    if let Some(sessions) = State::deferred_expiry() {
+        // If this fails, the next new session tries again.
+        let _ = Role::Expiry.start(sessions);
+    }
+    fatal::on_fatal(Fatal::Exit)
 }
 
 /// Sends the prepared answer if our own code panics. A handler's panic never gets this far.
@@ -150,6 +172,15 @@ impl Supervisor for OwnProcess {
             platform::set_deadline(limit);
             self.due = Some(wanted);
         }
+    }
+
+    fn hold_until_answered(&mut self, file: File) {
+        // The process ends with its answer.
+        mem::forget(file);
+    }
+
+    fn start_runner(&mut self, queue: &Path) -> io::Result<()> {
+        Role::Runner.start(queue)
     }
 
     fn panic(&self) -> Option<String> {

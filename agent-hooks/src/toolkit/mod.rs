@@ -4,6 +4,7 @@ mod folders;
 mod git;
 mod log;
 mod process;
+mod settings;
 pub mod shell;
 mod state;
 

@@ -4,17 +4,13 @@
 //! leaves the work to a second copy of its program, which nobody waits for.
 
 use super::State;
-use crate::support::platform::spawn_detached;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{env, fs, io};
 
 const KEPT_FOR: Duration = Duration::from_hours(30 * 24);
-/// Tells the second copy which folder of sessions to clean.
-const VARIABLE: &str = "AGENT_HOOKS_EXPIRE_IN";
 
 static IS_DEFERRED: AtomicBool = AtomicBool::new(false);
 static DUE_IN: OnceLock<PathBuf> = OnceLock::new();
@@ -29,31 +25,19 @@ pub(super) fn request(sessions: &Path) {
 }
 
 impl State<()> {
-    /// Keeps expiry out of this process. See [`Self::start_deferred_expiry`].
+    /// Keeps expiry out of this process. See [`Self::deferred_expiry`].
     pub(crate) fn defer_expiry() {
         IS_DEFERRED.store(true, Ordering::Relaxed);
     }
 
-    /// Starts the second copy, if this process has saved the first state of a session.
-    pub(crate) fn start_deferred_expiry() -> io::Result<()> {
-        let Some(sessions) = DUE_IN.get() else {
-            return Ok(());
-        };
-        let mut copy = Command::new(env::current_exe()?);
-        // A program with a `main` of its own may need its arguments to reach ours.
-        copy.args(env::args_os().skip(1))
-            .env(VARIABLE, sessions)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        spawn_detached(&mut copy).map(drop)
+    /// The folder of sessions to clean, if this process has saved the first state of a session.
+    pub(crate) fn deferred_expiry() -> Option<&'static Path> {
+        DUE_IN.get().map(PathBuf::as_path)
     }
 
-    /// If this process is the second copy, deletes the old sessions and returns true.
-    pub(crate) fn run_deferred_expiry() -> bool {
-        env::var_os(VARIABLE)
-            .inspect(|sessions| expire(Path::new(sessions)))
-            .is_some()
+    /// Deletes the old sessions in that folder.
+    pub(crate) fn expire(sessions: &Path) {
+        expire(sessions);
     }
 }
 

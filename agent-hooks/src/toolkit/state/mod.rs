@@ -71,6 +71,31 @@ impl Event {
     }
 }
 
+impl<T> State<T> {
+    /// The state that another process has in this [`file`](Self::file).
+    pub(crate) fn at(file: &Path) -> Self {
+        Self {
+            // The file is in `sessions/ID/`.
+            root: file.ancestors().nth(3).unwrap_or(file).to_owned(),
+            file: file.to_owned(),
+            value: PhantomData,
+        }
+    }
+
+    /// A value that all sessions share, and that does not expire.
+    pub(super) fn outside_sessions(root: PathBuf, folder: &str, name: &str) -> Self {
+        Self {
+            file: root.join(folder).join(format!("{name}.json")),
+            root,
+            value: PhantomData,
+        }
+    }
+
+    pub(crate) fn file(&self) -> &Path {
+        &self.file
+    }
+}
+
 impl<T: Default + Serialize + DeserializeOwned> State<T> {
     /// The value as it is now.
     ///

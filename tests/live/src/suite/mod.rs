@@ -1,5 +1,6 @@
 //! The cases: one for each claim in the capability tables, and more for behaviour outside them.
 
+mod background;
 mod census;
 mod events;
 mod failures;
@@ -82,6 +83,7 @@ pub fn cases() -> Vec<Case> {
             events::EXTRAS,
             verbs::EXTRAS,
             tools::EXTRAS,
+            background::EXTRAS,
             census::EXTRAS,
             paths::EXTRAS,
             failures::EXTRAS,
