@@ -1,4 +1,4 @@
-//! Keeps two commands from editing one project's configs and ledger at the same time.
+//! Keeps two processes from changing the same files, such as a project's configs, at the same time.
 
 use std::fs::File;
 use std::io;
@@ -10,7 +10,7 @@ pub(super) struct Lock {
 }
 
 impl Lock {
-    /// Waits for the lock of the project or home at `root`. `None` on a file system without locks.
+    /// Waits for the lock of the folder `root`. `None` on a file system without locks.
     pub(super) fn take(root: &Path) -> Option<Self> {
         let file = open(root).ok()?;
         file.lock().ok()?;

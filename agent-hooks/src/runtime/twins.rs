@@ -41,7 +41,7 @@ fn claim(name: &str, kind: Kind, event: &Event) -> Option<bool> {
     // Claims are kept in the home, where no repository can plant one.
     let claims = users.local().join("claims");
     fs::create_dir_all(&claims).ok()?;
-    if kind == Kind::SessionStart {
+    if kind == Kind::SessionStart || kind.is_stop() {
         remove_old(&claims);
     }
     let path = claims.join(digest(&[event.origin().payload.json().bytes()]));

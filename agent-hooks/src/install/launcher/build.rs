@@ -9,6 +9,7 @@ use super::scripts::LAUNCHERS;
 use super::store::{Store, copy_program};
 use crate::install::Result;
 use crate::install::installation::Installation;
+use crate::install::lock::Lock;
 use crate::runtime::installed::{InstallDir, RECORD};
 use crate::support::fs::{is_same_file, replace, with_path};
 use std::path::{Path, PathBuf};
@@ -99,7 +100,15 @@ impl<'a> Publisher<'a> {
 
     /// Publishes this program as the last good binary, with no claim about its sources.
     pub(crate) fn last(&self) -> Result<()> {
-        self.place(&running()?, &Record::default())
+        let lock = self.lock();
+        // A build may have ended since the launcher looked.
+        if cargo::starts(
+            &self.installation.dir.binary(),
+            self.installation.hooks.name,
+        ) {
+            return Ok(());
+        }
+        self.place(&running()?, &Record::default(), lock)
     }
 
     /// Publishes this program for the sources as they are. Nothing proves that it was built from
@@ -113,13 +122,13 @@ impl<'a> Publisher<'a> {
             .crate_dir()
             .map(|folder| cargo::inputs(&folder, &program, &[]));
         let record = Record::of(&installation.source_root(), &files.unwrap_or_default());
-        self.place(&program, &record)?;
+        self.place(&program, &record, self.lock())?;
         self.clear_failure();
         Ok(())
     }
 
     fn publish(&self, build: &Build) -> Result<()> {
-        self.place(&build.program, &build.record)?;
+        self.place(&build.program, &build.record, self.lock())?;
         self.clear_failure();
         self.keep(build);
         Ok(())
@@ -130,7 +139,12 @@ impl<'a> Publisher<'a> {
         let _ = self.store.as_ref().map(|store| store.keep(build));
     }
 
-    fn place(&self, program: &Path, record: &Record) -> Result<()> {
+    /// Keeps one process's binary from getting another's record.
+    fn lock(&self) -> Option<Lock> {
+        Lock::take(&self.installation.dir.local())
+    }
+
+    fn place(&self, program: &Path, record: &Record, _lock: Option<Lock>) -> Result<()> {
         let dir = &self.installation.dir;
         let placed = copy_program(program, &dir.binary());
         placed

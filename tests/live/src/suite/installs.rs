@@ -140,20 +140,29 @@ fn global(host: Host) {
 }
 
 fn from_a_subdirectory(host: Host) {
-    assert_guarded_in_subfolder(&Project::new(host).order("PreToolUse", "deny"));
+    let project = Project::new(host).order("PreToolUse", "deny");
+    project.write("sub/file", "");
+    let played = assert_guarded(&project, Trigger::Write.scenario().start_in("sub"));
+    let seen = played.once("PreToolUse");
+    assert_eq!(seen["paths"], json!([MARKER]), "{played}");
+    assert_eq!(seen["cwd"], json!(played.root.join("sub")), "{played}");
 }
 
 /// Started below a project's root, these hosts do not load its hooks.
 fn subfolders(host: Host) {
     let project = Project::new(host).order("PreToolUse", "deny");
     project.manage(&["install", "--subfolders", "--host", host.id()]);
-    assert_guarded_in_subfolder(&project);
+    project.write("sub/file", "");
+    let in_subfolder = || Trigger::Command.scenario().start_in("sub");
+    let played = assert_guarded(&project, in_subfolder());
+    assert!(!played.has(&format!("sub/{MARKER}")), "{played}");
+    assert_eq!(played.once("PreToolUse")["root"], json!(played.root));
     // At the root the relay stands down.
     assert_guarded(&project, Trigger::Command.scenario()).once("PreToolUse");
 
     project.manage(&["uninstall", "--subfolders"]);
-    let played = project.play(Trigger::Write.scenario().start_in("sub"));
-    assert!(played.journal.is_empty(), "{played}");
+    let played = project.play(in_subfolder());
+    assert!(played.has(&format!("sub/{MARKER}")), "{played}");
 }
 
 /// The agent checks out a branch from before `install`, and then tries what is forbidden.
@@ -196,15 +205,6 @@ fn both_scopes(host: Host) {
         "PreToolUse"
     };
     assert_eq!(played.starts(name), 2 * control.starts(name), "{played}");
-}
-
-#[track_caller]
-fn assert_guarded_in_subfolder(project: &Project) {
-    project.write("sub/file", "");
-    let played = assert_guarded(project, Trigger::Write.scenario().start_in("sub"));
-    let seen = played.once("PreToolUse");
-    assert_eq!(seen["paths"], json!([MARKER]), "{played}");
-    assert_eq!(seen["cwd"], json!(played.root.join("sub")), "{played}");
 }
 
 fn rule(host: Host, scope: &[&str]) {
