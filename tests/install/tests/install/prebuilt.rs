@@ -218,7 +218,9 @@ fn and_then_a_notice_or_a_denial(shell: Shell) {
             shown.contains("Hooks are off") && shown.contains("build.log"),
             "{shown}"
         );
-        clone.call("claude", Before("danger")).passes("claude");
+        // If the fetch outlasted the session's wait, this call repeats the notice.
+        let unguarded = clone.call("claude", Before("danger"));
+        unguarded.exits(0).says("Hooks are off").never_says("deny");
         clone.project.team("install --no-build --required").exits(0);
         clone.assert_blocks("no prebuilt binary");
     }
