@@ -69,7 +69,11 @@ fn an_entry_passes_on_every_variable_that_the_sources_name() {
         .filter(|word| word.starts_with("AGENT_HOOKS"))
         .collect();
     // These go only from a process of ours to its own child.
-    for internal in ["AGENT_HOOKS_EXPIRE_IN", "AGENT_HOOKS_LAUNCHER"] {
+    for internal in [
+        "AGENT_HOOKS_LAUNCHER",
+        "AGENT_HOOKS_ROLE",
+        "AGENT_HOOKS_SUBJECT",
+    ] {
         assert!(names.remove(internal), "{internal}");
     }
     for name in names {
