@@ -93,3 +93,22 @@ pub(crate) fn string(input: ParseStream<'_>, example: &str) -> Result<LitStr> {
         Error::new(error.span(), format!("expected a string, as `{example}`"))
     })
 }
+
+/// The value of `option`, which must be one of `words`, as the name of an enum's variant.
+pub(crate) fn variant(option: &Ident, input: ParseStream<'_>, words: &[&str]) -> Result<Ident> {
+    let span = input.span();
+    match input.parse::<Word>() {
+        Ok(Word { text, .. }) if words.contains(&text.as_str()) => {
+            let (initial, rest) = text.split_at(1);
+            Ok(Ident::new(&(initial.to_uppercase() + rest), span))
+        }
+        _ => {
+            let (last, others) = words.split_last().unwrap_or((&"", &[]));
+            let others = others.join("`, `");
+            Err(Error::new(
+                span,
+                format!("`{option}` is `{others}` or `{last}`"),
+            ))
+        }
+    }
+}

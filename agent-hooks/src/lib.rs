@@ -53,10 +53,11 @@ use install::lost_verbs::items_defined_by_hooks_main;
 #[doc = include_str!("docs/hook.md")]
 pub use agent_hooks_macros::hook;
 pub use event::{
-    CompactTrigger, Edit, EditKind, Event, Host, Native, Notification, PermissionRequest,
-    PostCompact, PostToolUse, PostToolUseFailure, PreCompact, PreToolUse, SessionEnd,
-    SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall, Transcript,
-    TranscriptEntry, UserPromptSubmit,
+    CompactTrigger, DecisionKind, Edit, EditKind, Event, Host, Native, Notification,
+    NotificationKind, PermissionMode, PermissionRequest, PostCompact, PostToolUse,
+    PostToolUseFailure, PreCompact, PreToolUse, SessionEnd, SessionSource, SessionStart, Stop,
+    SubagentStart, SubagentStop, Tool, ToolCall, Transcript, TranscriptEntry, UserPromptSubmit,
+    Verdict,
 };
 pub use handler::{Background, Hooks};
 pub use reply::{AskFallback, HostSet, ReplyFor, verb};
@@ -98,10 +99,11 @@ pub mod hosts {
 pub mod prelude {
     pub use crate::hosts::*;
     pub use crate::{
-        CompactTrigger, EditKind, Event, Host, Native, Notification, PermissionRequest,
-        PostCompact, PostToolUse, PostToolUseFailure, PreCompact, PreToolUse, SessionEnd,
-        SessionSource, SessionStart, Stop, SubagentStart, SubagentStop, Tool, ToolCall,
-        UserPromptSubmit, hook, hooks_library, hooks_main,
+        CompactTrigger, DecisionKind, EditKind, Event, Host, Native, Notification,
+        NotificationKind, PermissionMode, PermissionRequest, PostCompact, PostToolUse,
+        PostToolUseFailure, PreCompact, PreToolUse, SessionEnd, SessionSource, SessionStart, Stop,
+        SubagentStart, SubagentStop, Tool, ToolCall, UserPromptSubmit, hook, hooks_library,
+        hooks_main,
     };
     pub use serde_json::json;
 }
@@ -115,8 +117,8 @@ pub mod __private {
     pub use crate::handler::asynchronous::block_on;
     pub use crate::handler::signature::{EventAt, Typed, argument, returned};
     pub use crate::handler::{
-        Background, Declaration, FileFilter, FileOption, HANDLERS, Handler, OnError, RULES, Rule,
-        SENTINELS, Schedule,
+        Background, Declaration, FileFilter, FileOption, HANDLERS, Handler, JournalLevel, Mode,
+        OnError, RULES, Rule, SENTINELS, Schedule,
     };
     pub use crate::host::registry::{At, DefaultHosts, HostAt};
     pub use crate::host::summary::capabilities;

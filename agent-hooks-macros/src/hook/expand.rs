@@ -66,6 +66,11 @@ fn declaration(options: &Options, item: &ItemFn) -> TokenStream {
             .as_ref()
             .map(|policy| quote!(__private::OnError::#policy)),
     );
+    let mode = options
+        .mode
+        .clone()
+        .unwrap_or_else(|| format_ident!("Enforce"));
+    let uses_output_verb = options.uses_output_verb;
     quote! {
         __private::Declaration {
             name: #name,
@@ -82,6 +87,8 @@ fn declaration(options: &Options, item: &ItemFn) -> TokenStream {
             background: #background,
             uses_ask_or_deny: #uses_ask_or_deny,
             on_error: #on_error,
+            mode: __private::Mode::#mode,
+            uses_output_verb: #uses_output_verb,
         }
     }
 }

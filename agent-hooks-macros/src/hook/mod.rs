@@ -1,6 +1,7 @@
 //! `#[hook]`.
 
 mod expand;
+mod output_verbs;
 mod parse;
 mod reply_type;
 mod validate;
@@ -12,7 +13,15 @@ use syn::{Error, ItemFn, Result};
 
 /// The function is always written back, so that one mistake causes no second error.
 pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
-    let options = syn::parse2::<parse::Options>(options);
+    let mut options = syn::parse2::<parse::Options>(options);
+    let for_mcp = output_verbs::with_mcp_twins(item.clone());
+    let mut item = item;
+    if let (Ok(options), Some(for_mcp)) = (&mut options, &for_mcp) {
+        options.uses_output_verb = true;
+        if options.is_for_mcp_tools() {
+            item = for_mcp;
+        }
+    }
     let mut function = syn::parse2::<ItemFn>(item.clone());
     let completion = completion(options.as_ref().ok());
     let completed = function.as_mut().ok().and_then(|function| {

@@ -19,6 +19,10 @@ pub(super) struct Options {
     pub(super) background: Option<Ident>,
     /// The name of the variant, at the user's word.
     pub(super) on_error: Option<Ident>,
+    /// The same for `mode`.
+    pub(super) mode: Option<Ident>,
+    /// Whether the function's own body changes a tool's output.
+    pub(super) uses_output_verb: bool,
 }
 
 /// `path`, `touches` or `writes`.
@@ -60,6 +64,8 @@ impl Parse for Options {
             timeout_millis: None,
             background: None,
             on_error: None,
+            mode: None,
+            uses_output_verb: false,
         };
         options::each_with_flags(input, &["background"], |name, value| all.read(&name, value))?;
         Ok(all)
@@ -67,6 +73,16 @@ impl Parse for Options {
 }
 
 impl Options {
+    /// Whether the filters let only MCP tools through.
+    pub(super) fn is_for_mcp_tools(&self) -> bool {
+        let is_mcp = |name: &String| name.starts_with("mcp__");
+        self.native_tools.is_none()
+            && self
+                .tools
+                .as_ref()
+                .is_some_and(|tools| tools.names.iter().all(is_mcp))
+    }
+
     fn read(&mut self, name: &Ident, value: ParseStream<'_>) -> Result<()> {
         match name.to_string().as_str() {
             "name" => self.name = Some(options::string(value, "name = \"..\"")?),
@@ -89,10 +105,11 @@ impl Options {
             "timeout" => {
                 self.timeout_millis = Some(millis(&options::string(value, "timeout = \"30s\"")?)?);
             }
-            "on_error" => self.on_error = Some(policy(value)?),
+            "on_error" => self.on_error = Some(options::variant(name, value, &["deny", "warn"])?),
+            "mode" => self.mode = Some(options::variant(name, value, &["enforce", "warn"])?),
             _ => {
                 let known = "`tool`, `native_tool`, `path`, `touches`, `writes`, \
-                             `hosts`, `timeout`, `background`, `on_error`, `name`";
+                             `hosts`, `timeout`, `background`, `on_error`, `mode`, `name`";
                 return Err(Error::new(
                     name.span(),
                     format!("unknown option `{name}`; write one of: {known}"),
@@ -173,17 +190,4 @@ fn millis(timeout: &LitStr) -> Result<u64> {
     millis.filter(|millis| (1..=DAY).contains(millis)).ok_or_else(|| {
         Error::new(timeout.span(), "a `timeout` is a whole number and a unit, from 1 ms to a day: \"500ms\", \"30s\" or \"5m\"")
     })
-}
-
-fn policy(value: ParseStream<'_>) -> Result<Ident> {
-    let span = value.span();
-    match value
-        .parse::<Word>()
-        .as_ref()
-        .map(|word| word.text.as_str())
-    {
-        Ok("deny") => Ok(Ident::new("Deny", span)),
-        Ok("warn") => Ok(Ident::new("Warn", span)),
-        _ => Err(Error::new(span, "`on_error` is `deny` or `warn`")),
-    }
 }

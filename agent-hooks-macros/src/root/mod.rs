@@ -46,6 +46,8 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
     } = &options;
     let ask_fallback = options.ask_fallback.iter();
     let ask_fallback = quote!(#(.__ask_fallback(#library::AskFallback::#ask_fallback))*);
+    let journal = options.journal.iter();
+    let journal = quote!(#(.__journal(#library::__private::JournalLevel::#journal))*);
     let libraries = options.include.iter().map(included_hooks);
     let includes = options.include.iter().map(include);
     let rules = options.rules.iter().map(rule);
@@ -68,7 +70,7 @@ pub(crate) fn expand(tokens: TokenStream, kind: Kind) -> TokenStream {
             ::core::module_path!(),
             &[#(#libraries),*],
             <Hosts as #library::HostSet>::BITS,
-        ) #settings #ask_fallback;
+        ) #settings #ask_fallback #journal;
         #main
         const _: () = {
             use #library::__private;

@@ -2,7 +2,7 @@
 
 use super::Kind;
 use crate::hosts::HostList;
-use crate::options::{self, Word};
+use crate::options;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use std::path::Path;
@@ -18,7 +18,9 @@ pub(super) struct Options {
     /// Method calls that apply the other options.
     pub(super) settings: TokenStream,
     /// The variant of `AskFallback` that was chosen.
-    pub(super) ask_fallback: Option<TokenStream>,
+    pub(super) ask_fallback: Option<Ident>,
+    /// The same for `JournalLevel`.
+    pub(super) journal: Option<Ident>,
     /// Items that check the options which only the adapters know.
     pub(super) checks: TokenStream,
     /// Whether one of those is sure to fail.
@@ -98,6 +100,10 @@ impl Options {
                     let (method, value) = (format_ident!("__{name}"), value.parse::<Expr>()?);
                     self.settings.extend(quote!(.#method(#value)));
                 }
+                "journal" => {
+                    let levels = ["decisions", "all", "off"];
+                    self.journal = Some(options::variant(&name, value, &levels)?);
+                }
                 _ => self.host_option(&name, value)?,
             }
             Ok(())
@@ -140,23 +146,7 @@ impl Options {
             value.parse::<Expr>()?;
             return Ok(());
         }
-        let span = value.span();
-        let variant = match value
-            .parse::<Word>()
-            .as_ref()
-            .map(|word| word.text.as_str())
-        {
-            Ok("deny") => quote!(Deny),
-            Ok("allow") => quote!(Allow),
-            Ok("ask") => quote!(Ask),
-            _ => {
-                return Err(Error::new(
-                    span,
-                    format!("`{name}` is `deny`, `allow` or `ask`"),
-                ));
-            }
-        };
-        self.ask_fallback = Some(variant);
+        self.ask_fallback = Some(options::variant(name, value, &["deny", "allow", "ask"])?);
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ pub(super) const COMMAND: Subcommand = Subcommand {
 
 fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     let installation = flags.installation(hooks)?;
-    let mut cautions = hooks.unlisted_libraries();
+    let mut cautions = hooks.findings();
     cautions.extend(diagnosis::submodule(&installation));
     let mut problems = report("binary", &diagnosis::general(&installation), &cautions);
     for profile in flags.targeted(hooks) {

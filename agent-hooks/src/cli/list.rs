@@ -2,7 +2,7 @@
 
 use super::args::{Flags, Subcommand};
 use super::terminal::{Cell, Tone, say, table, warn};
-use crate::handler::{Declaration, FileOption, Handler, Hooks, Schedule};
+use crate::handler::{Declaration, FileOption, Handler, Hooks, Mode, Schedule};
 use crate::host::Finding;
 use crate::install::Result;
 use serde_json::{Value, json};
@@ -20,7 +20,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
     if flags.has("json") {
         let handlers: Value = handlers(hooks, flags)
             .iter()
-            .map(|(handler, hosts)| as_json(handler, hosts))
+            .map(|(handler, hosts)| as_json(handler, hooks.mode_of(handler), hosts))
             .collect();
         say!(
             "{:#}",
@@ -34,7 +34,7 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
 }
 
 pub(super) fn warn_of_libraries(hooks: &Hooks) {
-    for Finding { problem, fix } in hooks.unlisted_libraries() {
+    for Finding { problem, fix } in hooks.findings() {
         warn(&[format!("{problem}; {fix}")]);
     }
 }
@@ -69,7 +69,7 @@ pub(super) fn print(hooks: &Hooks, flags: &Flags) {
             Cell(name.to_owned(), Some(Tone::Strong)),
             native_event.unwrap_or(handler.event().name()).into(),
             filters(&handler.declaration).into(),
-            role(handler).into(),
+            role(handler, hooks.mode_of(handler)).into(),
             hosts.join(",").into(),
             format!("{file}:{line}").into(),
         ]
@@ -81,8 +81,9 @@ pub(super) fn print(hooks: &Hooks, flags: &Flags) {
     table(&rows);
 }
 
-fn role(handler: &Handler) -> &'static str {
+fn role(handler: &Handler, mode: Mode) -> &'static str {
     match handler.declaration.background {
+        _ if mode == Mode::Warn => "warn",
         Some(Schedule::Every) => "background",
         Some(Schedule::Latest) => "background=latest",
         None if handler.is_guard() => "guard",
@@ -112,7 +113,7 @@ fn filters(declaration: &Declaration) -> String {
     set.collect::<Vec<_>>().join(" ")
 }
 
-fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
+fn as_json(handler: &Handler, mode: Mode, hosts: &[&str]) -> Value {
     let declaration = &handler.declaration;
     let glob = |option| {
         Some(
@@ -140,6 +141,7 @@ fn as_json(handler: &Handler, hosts: &[&str]) -> Value {
             Schedule::Every => "every",
             Schedule::Latest => "latest",
         }),
+        "mode": if mode == Mode::Warn { "warn" } else { "enforce" },
         "timeout_ms": declaration.timeout.map(|timeout| timeout.as_millis()),
     })
 }

@@ -7,6 +7,7 @@ mod help;
 mod init;
 mod install;
 mod list;
+mod log;
 mod plan;
 mod prebuild;
 mod publish;
@@ -20,6 +21,7 @@ pub use init::init_main;
 
 use crate::handler::Hooks;
 use crate::install::Result;
+use crate::support::text::is_near;
 use args::{Flags, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,6 +34,7 @@ static SUBCOMMANDS: &[Subcommand] = &[
     prebuild::COMMAND,
     list::COMMAND,
     trial::COMMAND,
+    log::COMMAND,
     backtest::COMMAND,
     rule::COMMAND,
     publish::COMMAND,
@@ -50,8 +53,27 @@ pub(crate) fn run(hooks: &Hooks, words: &[OsString]) -> Option<ExitCode> {
         "-V" => "--version",
         name => name,
     };
-    let command = SUBCOMMANDS.iter().find(|command| command.name == name)?;
-    Some(terminal::finish(command.run(hooks, rest)))
+    let result = match SUBCOMMANDS.iter().find(|command| command.name == name) {
+        Some(command) => command.run(hooks, rest),
+        None => Err(format!(
+            "there is no command `{name}`; did you mean `{}`?",
+            mistyped(name, rest)?
+        )),
+    };
+    Some(terminal::finish(result))
+}
+
+/// The command that `word` is a typo for. An entry that was written by hand may have a stray word
+/// too, and must still reach the guards, so one that names its event is never taken for a command.
+fn mistyped(word: &str, rest: &[OsString]) -> Option<&'static str> {
+    let mut rest = rest.iter().map(|word| word.as_encoded_bytes());
+    if word.starts_with('-') || rest.any(|word| word.starts_with(b"--event")) {
+        return None;
+    }
+    SUBCOMMANDS
+        .iter()
+        .map(|command| command.name)
+        .find(|name| is_near(word, name))
 }
 
 /// For a person who started the binary with `words` that name no command.

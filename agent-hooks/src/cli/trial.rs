@@ -2,11 +2,10 @@
 
 use super::args::{Flags, Subcommand};
 use super::terminal::{Tone, say};
-use crate::event::Host;
+use crate::event::{DecisionKind, Host};
 use crate::handler::Hooks;
 use crate::install::Result;
 use crate::install::installation::project_root;
-use crate::reply::Decision;
 use crate::runtime::PREFIX;
 use crate::testing::{HostRun, Scene, Session};
 use std::path::Path;
@@ -16,38 +15,60 @@ pub(super) const COMMAND: Subcommand = Subcommand {
     help: "\
   try          Play something through every host, and show the answers
       shell COMMAND | write PATH [TEXT] | edit PATH [OLD NEW] | read PATH
-      prompt TEXT | stop | start | payload FILE_OR_FOLDER",
-    options: &["host"],
+      search PATTERN [FOLDER] | fetch URL | prompt TEXT | stop | start
+      payload FILE_OR_FOLDER
+      --output TEXT  The tool has run, and has printed this",
+    options: &["host", "output"],
     takes_words: true,
     ..Subcommand::new("try", run)
 };
 
-const USAGE: &str = "`try` takes one of: shell 'COMMAND', write PATH [TEXT], edit PATH [OLD NEW], read PATH, \
-                     prompt 'TEXT', stop, start, payload FILE_OR_FOLDER";
+const USAGE: &str = "`try` takes one of: shell 'COMMAND', write PATH [TEXT], edit PATH [OLD NEW], \
+                     read PATH, search PATTERN [FOLDER], fetch URL, prompt 'TEXT', stop, start, \
+                     payload FILE_OR_FOLDER";
 
-fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
-    let session = Session::try_new(hooks)
-        .map_err(|error| error.to_string())?
-        .project(project_root()?);
+/// `output` is what the tool printed, if it has run.
+fn scene(words: &[&str], output: Option<&str>) -> Result<Scene> {
     // A path is typed from where the user stands, and a scene's starts at the project's root.
     let absolute = |path: &str| {
         std::path::absolute(path)
             .map_or_else(|_| path.to_owned(), |path| path.display().to_string())
     };
-    let words: Vec<_> = flags.words.iter().map(String::as_str).collect();
-    let runs = match words[..] {
-        ["shell", command] => session.try_play(&Scene::shell(command)),
+    let call = match *words {
+        ["shell", command] => Scene::shell(command),
         ["write", path, ref text @ ..] if text.len() < 2 => {
-            session.try_play(&Scene::write(absolute(path), text.concat()))
+            Scene::write(absolute(path), text.concat())
         }
-        ["edit", path] => session.try_play(&Scene::edit(absolute(path), "old", "new")),
-        ["edit", path, old, new] => session.try_play(&Scene::edit(absolute(path), old, new)),
-        ["read", path] => session.try_play(&Scene::read(absolute(path))),
-        ["prompt", text] => session.try_play(&Scene::prompt(text)),
-        ["stop"] => session.try_play(&Scene::stop()),
-        ["start"] => session.try_play(&Scene::session_start()),
-        ["payload", path] => session.try_replay(Path::new(path)),
+        ["edit", path] => Scene::edit(absolute(path), "old", "new"),
+        ["edit", path, old, new] => Scene::edit(absolute(path), old, new),
+        ["read", path] => Scene::read(absolute(path)),
+        ["search", pattern] => Scene::search(pattern, absolute(".")),
+        ["search", pattern, folder] => Scene::search(pattern, absolute(folder)),
+        ["fetch", url] => Scene::fetch(url),
+        _ if output.is_some() => return Err(format!("`--output` is for a tool call; {USAGE}")),
+        ["prompt", text] => Scene::prompt(text),
+        ["stop"] => Scene::stop(),
+        ["start"] => Scene::session_start(),
         _ => return Err(USAGE.to_owned()),
+    };
+    Ok(match output {
+        Some(text) => call.output(text),
+        None => call,
+    })
+}
+
+fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
+    let words: Vec<_> = flags.words.iter().map(String::as_str).collect();
+    let folder = match words.first() {
+        Some(&"shell") => ".".into(),
+        _ => project_root()?,
+    };
+    let session = Session::try_new(hooks)
+        .map_err(|error| error.to_string())?
+        .project(folder);
+    let runs = match (&words[..], flags.values("output").last()) {
+        (["payload", path], None) => session.try_replay(Path::new(path)),
+        (words, output) => session.try_play(&scene(words, output)?),
     };
     let mut runs = runs.map_err(|error| error.to_string())?;
     runs.retain(|run| {
@@ -81,17 +102,17 @@ fn print(
         host, file, output, ..
     }: &HostRun,
 ) {
-    let decision = match &output.answer.decision {
-        Decision::Deny(reason) => format!("{}: {reason}", Tone::Bad.paint("deny")),
-        Decision::Ask(reason) => format!("{}: {reason}", Tone::Caution.paint("ask")),
-        Decision::KeepWorking(reason) => {
-            format!("{}: {reason}", Tone::Caution.paint("keep working"))
-        }
-        Decision::Approve => Tone::Good.paint("approve"),
-        Decision::Pass if output.failed => Tone::Bad.paint("failed"),
-        Decision::Pass if output.answer.rewrite.is_some() => Tone::Caution.paint("rewrite"),
-        Decision::Pass => Tone::Good.paint("pass"),
-    };
+    let (kind, reason) = output.answer.summary();
+    let word = kind.word().replace('_', " ");
+    let decision = match kind {
+        DecisionKind::Pass if output.failed => Tone::Bad.paint("failed"),
+        DecisionKind::Pass | DecisionKind::Approve => Tone::Good.paint(&word),
+        DecisionKind::Deny | DecisionKind::Halt => Tone::Bad.paint(&word),
+        _ => Tone::Caution.paint(&word),
+    } + &reason
+        .map(|reason| format!(": {reason}"))
+        .unwrap_or_default();
+    let handlers: Vec<_> = output.runs.iter().map(ToString::to_string).collect();
     say!(
         "{}  {decision}",
         Tone::Strong.paint(&format!("{:7}", host.map_or("unknown", Host::id)))
@@ -115,7 +136,7 @@ fn print(
                 .map(|file| file.display().to_string())
                 .unwrap_or_default(),
         ),
-        ("handlers", or(output.ran.join(", "), none)),
+        ("handlers", or(handlers.join("\n"), none)),
         ("stdout", or(output.stdout.clone(), "nothing")),
         ("stderr", output.stderr.replace(PREFIX, "")),
         ("exit", output.code.to_string()),

@@ -3,7 +3,7 @@
 use super::files::ResolvedFiles;
 use super::project::Project;
 use super::transcript::TranscriptFile;
-use super::{Decoded, Host};
+use super::{Decoded, Host, PermissionMode, Verdict};
 use crate::support::json::Lazy;
 use serde_json::Value;
 use std::any::Any;
@@ -42,6 +42,7 @@ pub(super) struct Shared {
     model: OnceLock<Option<String>>,
     counted_retry: OnceLock<()>,
     notices: Mutex<Vec<String>>,
+    verdict: Mutex<Verdict>,
 }
 
 impl Event {
@@ -57,6 +58,7 @@ impl Event {
             model: OnceLock::new(),
             counted_retry: OnceLock::new(),
             notices: Mutex::default(),
+            verdict: Mutex::default(),
         }))
     }
 
@@ -110,6 +112,19 @@ impl Event {
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner),
         )
+    }
+
+    /// The project, if it has been looked for already.
+    pub(crate) fn known_project(&self) -> Option<&Project> {
+        self.0.project.get()
+    }
+
+    pub(crate) fn set_verdict(&self, verdict: Verdict) {
+        *self
+            .0
+            .verdict
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = verdict;
     }
 
     /// Records that our own count shows a retry, whatever the host says.
@@ -194,6 +209,38 @@ impl Event {
     #[must_use]
     pub fn transcript_path(&self) -> Option<&Path> {
         self.decoded().transcript_path.as_deref().map(Path::new)
+    }
+
+    /// How freely the agent may act. Only Claude Code and Codex say.
+    #[must_use]
+    pub fn permission_mode(&self) -> Option<PermissionMode> {
+        self.decoded().permission_mode
+    }
+
+    /// What the handlers before this one have decided.
+    ///
+    /// Handlers that return no reply run last, so for them it is what the host will get.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!();
+    /// #[hook(PreToolUse, on_error = warn)]
+    /// fn audit(call: &PreToolUse) -> std::io::Result<()> {
+    ///     let verdict = call.verdict();
+    ///     if verdict.decision() == DecisionKind::Deny {
+    ///         call.log("denials.jsonl").append(&json!({ "by": verdict.handlers() }))?;
+    ///     }
+    ///     Ok(())
+    /// }
+    /// # fn main() {}
+    /// ```
+    #[must_use]
+    pub fn verdict(&self) -> Verdict {
+        self.0
+            .verdict
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     /// The host's own name for this event, such as `beforeShellExecution`.

@@ -2,8 +2,10 @@
 
 use super::project::Project;
 use super::transcript::TranscriptSource;
-use super::{CompactTrigger, Edit, SessionSource, Tool};
+use super::{CompactTrigger, Edit, NotificationKind, PermissionMode, SessionSource, Tool};
 use crate::support::json::Lazy;
+use serde_json::Value;
+use std::time::Duration;
 
 /// Each event fills the fields that it has.
 #[derive(Debug, Default)]
@@ -33,11 +35,14 @@ pub(crate) struct Decoded {
     pub(crate) trigger: Option<CompactTrigger>,
     pub(crate) notification: Option<String>,
     pub(crate) notification_type: Option<String>,
+    pub(crate) notification_kind: NotificationKind,
+    pub(crate) permission_mode: Option<PermissionMode>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct DecodedCall {
     pub(crate) tool: Tool,
+    pub(crate) id: Option<Lazy>,
     /// The host's name for the tool. Empty if the payload has none.
     pub(crate) name: String,
     /// The host's other names for it, with spaces between them.
@@ -59,9 +64,22 @@ pub(crate) struct DecodedCall {
     /// The globs with which a search chooses its files.
     pub(crate) file_filters: Vec<String>,
     pub(crate) mcp: McpNames,
+    pub(crate) urls: Vec<String>,
     pub(crate) output: Option<Lazy>,
+    /// All that the model gets of the result, where `output` is only its main part.
+    pub(crate) whole_output: Option<Lazy>,
+    pub(crate) exit_code: Option<i32>,
+    pub(crate) duration: Option<Duration>,
     /// Set if the call failed, even where the host reports it as an ordinary result.
     pub(crate) error: Option<Lazy>,
+}
+
+impl Decoded {
+    /// All that the model gets of a call's result.
+    pub(crate) fn whole_output(&self) -> Option<&Value> {
+        let call = self.call.as_ref()?;
+        Some(call.whole_output.as_ref().or(call.output.as_ref())?.value())
+    }
 }
 
 /// Mirrors how a host finds the files for one path: the call's file first, if there are several.

@@ -1,8 +1,9 @@
+use serde::{Serialize, Serializer};
 use std::fmt;
 
 /// The coding agent that sent an event.
 ///
-/// Compare it with the constants, or match on them. It displays as its [`id`](Self::id).
+/// Compare it with the constants, or match on them. It displays and serialises as its [`id`](Self::id).
 ///
 /// ```
 /// use agent_hooks::Host;
@@ -37,6 +38,12 @@ impl Host {
 impl fmt::Display for Host {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.id)
+    }
+}
+
+impl Serialize for Host {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id)
     }
 }
 

@@ -106,7 +106,11 @@ impl Kind {
     }
 
     pub(crate) const fn has_tool(self) -> bool {
-        self.is_guarded() || matches!(self, Self::PostToolUse | Self::PostToolUseFailure)
+        self.is_guarded() || self.is_after_tool()
+    }
+
+    pub(crate) const fn is_after_tool(self) -> bool {
+        matches!(self, Self::PostToolUse | Self::PostToolUseFailure)
     }
 
     pub(crate) const fn is_stop(self) -> bool {

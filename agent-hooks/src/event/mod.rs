@@ -15,6 +15,7 @@ pub(crate) mod project;
 mod tool;
 pub(crate) mod transcript;
 mod typed;
+mod verdict;
 
 pub use common::Event;
 pub(crate) use common::Origin;
@@ -26,4 +27,5 @@ pub(crate) use kinds::for_each_event;
 pub use kinds::*;
 pub use tool::{Tool, ToolCall};
 pub use transcript::{Transcript, TranscriptEntry};
-pub use typed::{CompactTrigger, SessionSource};
+pub use typed::{CompactTrigger, NotificationKind, PermissionMode, SessionSource};
+pub use verdict::{DecisionKind, Verdict};

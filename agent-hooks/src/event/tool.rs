@@ -3,6 +3,7 @@
 use super::files::ResolvedFiles;
 use super::{DecodedCall, Edit, Event, Files, McpName};
 use crate::support::json::Lazy;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 use std::ops::Deref;
 
@@ -32,6 +33,13 @@ pub enum Tool {
     /// [`native_tool`](ToolCall::native_tool), and not by this.
     #[default]
     Other,
+}
+
+/// It serialises as the name of the variant, such as `"Bash"`.
+impl Serialize for Tool {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{self:?}"))
+    }
 }
 
 impl Tool {
@@ -89,6 +97,19 @@ impl ToolCall {
     #[must_use]
     pub fn native_tool(&self) -> &str {
         &self.call().name
+    }
+
+    /// The host's id for the call, which is the same before and after it. Gemini CLI and Copilot CLI
+    /// send none, and no host does with a permission request.
+    #[must_use]
+    pub fn id(&self) -> Option<&str> {
+        self.call().id.as_ref().map(Lazy::text)
+    }
+
+    /// The URLs that a [`Tool::WebFetch`] call will fetch. Gemini CLI's are picked out of a prompt.
+    #[must_use]
+    pub fn urls(&self) -> &[String] {
+        &self.call().urls
     }
 
     /// The MCP server that the tool belongs to.

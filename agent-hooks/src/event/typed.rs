@@ -6,6 +6,7 @@ use super::{
     SessionEnd, SessionStart, Stop, SubagentStop, UserPromptSubmit,
 };
 use crate::support::json::Lazy;
+use std::time::Duration;
 
 /// Why a session starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +32,38 @@ pub enum CompactTrigger {
     Auto,
     /// The user asked.
     Manual,
+}
+
+/// How freely the agent may act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PermissionMode {
+    /// The user is asked about whatever their rules do not allow.
+    Default,
+    /// Edits need no permission.
+    AcceptEdits,
+    /// The agent only plans, and changes nothing.
+    Plan,
+    /// A model decides what needs the user's permission.
+    Auto,
+    /// Whatever would need permission is refused.
+    DontAsk,
+    /// Nobody is asked about anything.
+    Bypass,
+}
+
+/// Why a host wants the user's attention.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NotificationKind {
+    /// A tool is waiting for permission.
+    Permission,
+    /// The agent is waiting for the next prompt.
+    Idle,
+    /// Anything else. A later version may give it a name, so know it by
+    /// [`kind`](Notification::kind), and not by this.
+    #[default]
+    Other,
 }
 
 impl SessionStart {
@@ -63,6 +96,18 @@ impl PostToolUse {
     pub fn output(&self) -> Option<&str> {
         self.call().output.as_ref().map(Lazy::text)
     }
+
+    /// A shell command's exit code. Codex does not send it, and Cursor not for a failure.
+    #[must_use]
+    pub fn exit_code(&self) -> Option<i32> {
+        self.call().exit_code
+    }
+
+    /// How long the tool ran. Only Claude Code and Cursor say.
+    #[must_use]
+    pub fn duration(&self) -> Option<Duration> {
+        self.call().duration
+    }
 }
 
 impl PostToolUseFailure {
@@ -70,6 +115,18 @@ impl PostToolUseFailure {
     #[must_use]
     pub fn error(&self) -> &str {
         self.call().error.as_ref().map_or("", Lazy::text)
+    }
+
+    /// A shell command's exit code. Codex does not send it, and Cursor not for a failure.
+    #[must_use]
+    pub fn exit_code(&self) -> Option<i32> {
+        self.call().exit_code
+    }
+
+    /// How long the tool ran. Only Claude Code and Cursor say.
+    #[must_use]
+    pub fn duration(&self) -> Option<Duration> {
+        self.call().duration
     }
 }
 
@@ -134,6 +191,12 @@ impl Notification {
     #[must_use]
     pub fn message(&self) -> &str {
         self.decoded().notification.as_deref().unwrap_or_default()
+    }
+
+    /// The kind of notification, in terms that hold for every host.
+    #[must_use]
+    pub fn portable_kind(&self) -> NotificationKind {
+        self.decoded().notification_kind
     }
 
     /// The kind of notification, in the host's own word, such as `permission_prompt`.

@@ -67,7 +67,14 @@ pub const fn include(library: &str, covered: u32, targeted: u32) {
 /// Every option that the macro does not know itself must be one of an adapter's.
 #[track_caller]
 pub const fn host_option(name: &str) {
-    const COMMON: [&str; 5] = ["hosts", "include", "rules", "max_bytes", "max_keep_working"];
+    const COMMON: [&str; 6] = [
+        "hosts",
+        "include",
+        "rules",
+        "max_bytes",
+        "max_keep_working",
+        "journal",
+    ];
     let mut known = [""; COMMON.len() + ALL.len()];
     known.split_at_mut(COMMON.len()).0.copy_from_slice(&COMMON);
     let (mut count, mut hosts) = (COMMON.len(), ALL);
@@ -363,15 +370,35 @@ const fn files_have_a_tool(declaration: &Declaration) -> Option<CompileError> {
 }
 
 const fn can_deny(declaration: &Declaration, event: Kind) -> Option<CompileError> {
-    let unable = hosts_where!(declaration.hosts, |host| !host.compiles(event, Verb::Deny));
+    let (verb, problem) = match event {
+        Kind::PostToolUse if is_for_mcp_tools(declaration) => {
+            (Verb::ReplaceMcpOutput, "` cannot withhold the output on ")
+        }
+        Kind::PostToolUse | Kind::PostToolUseFailure => (
+            Verb::ReplaceOutput,
+            "` cannot withhold every tool's output on ",
+        ),
+        _ => (Verb::Deny, "` cannot be denied on "),
+    };
+    let unable = hosts_where!(declaration.hosts, |host| !host.compiles(event, verb));
     if unable == 0 || !matches!(declaration.on_error, Some(OnError::Deny)) {
         return None;
     }
     Some(
-        CompileError::new(&["`", event.name(), "` cannot be denied on "])
+        CompileError::new(&["`", event.name(), problem])
             .list(IDS, unable)
             .and(&["; write `on_error = warn`, or leave it out"]),
     )
+}
+
+const fn is_for_mcp_tools(declaration: &Declaration) -> bool {
+    let mut names = declaration.tools;
+    while let [name, rest @ ..] = names
+        && starts_with(name, "mcp__")
+    {
+        names = rest;
+    }
+    names.is_empty() && !declaration.tools.is_empty() && declaration.native_tools.is_empty()
 }
 
 const fn reply_covers(handler: &Handler) -> Option<CompileError> {

@@ -1,7 +1,7 @@
 //! A hook crate as a value.
 
 use super::library::IncludeOptions;
-use super::{Declaration, Handler};
+use super::{Declaration, Handler, Mode};
 use crate::event::{Host, Kind};
 use crate::host::registry::Targets;
 use crate::host::{EventSpec, Finding, Profile};
@@ -38,6 +38,15 @@ pub struct Rule {
     pub text: &'static str,
 }
 
+/// Which calls the journal records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JournalLevel {
+    /// Those with a decision or a failure, and slow ones.
+    Decisions,
+    All,
+    Off,
+}
+
 /// A crate's handlers and options.
 ///
 /// [`hooks_main!`](crate::hooks_main) and [`hooks_library!`](crate::hooks_library) define one as
@@ -59,6 +68,7 @@ pub struct Hooks {
     pub(crate) max_bytes: usize,
     pub(crate) max_keep_working: u32,
     pub(crate) ask_fallback: AskFallback,
+    pub(crate) journal: JournalLevel,
 }
 
 #[doc(hidden)]
@@ -92,6 +102,7 @@ impl Hooks {
             max_bytes: 64 << 20,
             max_keep_working: 3,
             ask_fallback: AskFallback::Deny,
+            journal: JournalLevel::Decisions,
         }
     }
 
@@ -117,6 +128,10 @@ impl Hooks {
         }
     }
 
+    pub const fn __journal(self, journal: JournalLevel) -> Self {
+        Self { journal, ..self }
+    }
+
     pub const fn __ask_fallback(self, ask_fallback: AskFallback) -> Self {
         Self {
             ask_fallback,
@@ -140,7 +155,7 @@ impl Hooks {
     }
 
     /// What is wrong with `include`, and with handlers that cannot do what they seem to.
-    pub(crate) fn unlisted_libraries(&self) -> Vec<Finding> {
+    pub(crate) fn findings(&self) -> Vec<Finding> {
         let mut findings = self.not_included();
         findings.extend(self.unknown_names());
         findings.extend(self.never_asking());
@@ -168,6 +183,20 @@ impl Hooks {
                 "write `Reply::deny`, with a reason that tells the model what to do instead",
             )
         })
+    }
+
+    /// The handler's own mode, unless `include` puts it in warn mode.
+    pub(crate) fn mode_of(&self, handler: &Handler) -> Mode {
+        if self.only_warns_with(handler) {
+            Mode::Warn
+        } else {
+            handler.declaration.mode
+        }
+    }
+
+    /// Whether `handler` is a guard whose failure must block the action.
+    pub(crate) fn enforces(&self, handler: &Handler) -> bool {
+        handler.is_guard() && self.mode_of(handler) == Mode::Enforce
     }
 
     /// The handlers that pass `test`, in the order in which they run.

@@ -27,7 +27,6 @@ impl Hooks {
         self.lists(handler, |options| options.except)
     }
 
-    #[expect(dead_code, reason = "warn mode has yet to ask")]
     pub(super) fn only_warns_with(&self, handler: &Handler) -> bool {
         self.lists(handler, |options| options.warn)
     }

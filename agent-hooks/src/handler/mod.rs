@@ -18,7 +18,7 @@ pub(crate) mod signature;
 
 pub use background::{Background, Schedule};
 pub use filter::{FileFilter, FileOption};
-pub use hooks::{HANDLERS, Hooks, RULES, Rule, SENTINELS};
+pub use hooks::{HANDLERS, Hooks, JournalLevel, RULES, Rule, SENTINELS};
 
 use crate::event::{Event, Kind};
 use crate::host::registry::Targets;
@@ -30,6 +30,14 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnError {
     Deny,
+    Warn,
+}
+
+/// Whether a handler's replies take effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Enforce,
+    /// They are only recorded, and shown to the user.
     Warn,
 }
 
@@ -52,6 +60,9 @@ pub struct Declaration {
     /// Whether the function's own body has that word.
     pub uses_ask_or_deny: bool,
     pub on_error: Option<OnError>,
+    /// Ask [`Hooks::mode_of`], since a crate can change this for a library's handler.
+    pub mode: Mode,
+    pub uses_output_verb: bool,
 }
 
 pub struct Handler {
@@ -88,7 +99,12 @@ impl Handler {
         self.reply_hosts.is_some()
     }
 
-    /// Whether the action is denied when this handler cannot answer.
+    /// Whether it is there to hide output, and so also wants that of a failed call.
+    pub(crate) fn hides_output(&self) -> bool {
+        self.event() == Kind::PostToolUse && (self.declaration.uses_output_verb || self.is_guard())
+    }
+
+    /// Whether the event gets its safe answer when this handler, if it is enforced, cannot answer.
     pub(crate) fn is_guard(&self) -> bool {
         match self.declaration.on_error {
             Some(policy) => policy == OnError::Deny,

@@ -172,6 +172,16 @@ impl DecodedCall {
         }
     }
 
+    /// The argument `key` is a URL to fetch, or an array of them.
+    pub(super) fn fetches(mut self, key: &str) -> Self {
+        let value = self.argument(key);
+        let values = value.iter().map(Lazy::json);
+        let urls = values.flat_map(|value| value.items().chain([value]));
+        self.urls
+            .extend(urls.filter_map(Json::as_str).map(Into::into));
+        self.of(Tool::WebFetch)
+    }
+
     /// The argument `key` is a glob that chooses the files of a search.
     pub(super) fn filtered_by(mut self, key: &str) -> Self {
         self.file_filters.extend(self.string(key));
@@ -267,4 +277,11 @@ impl McpNames {
             ..Self::default()
         }
     }
+}
+
+/// Windows has codes that are printed without a sign, and that Rust reads as negative.
+pub(super) fn parse_exit_code(text: &str) -> Option<i32> {
+    text.parse()
+        .ok()
+        .or_else(|| Some(text.parse::<u32>().ok()?.cast_signed()))
 }

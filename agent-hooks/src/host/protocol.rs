@@ -52,7 +52,8 @@ pub(crate) trait Protocol: Sync {
         AskFallback::Deny
     }
 
-    /// Output that tells the user `text` and decides nothing, whatever the event.
+    /// A line that tells the user `text`, for a host that takes messages that way. It works on any
+    /// event, and goes before the reply.
     fn notice(&self, _text: &str) -> Option<String> {
         None
     }
@@ -66,6 +67,7 @@ pub(crate) trait Protocol: Sync {
 /// A reply as a host wants it.
 #[derive(Debug)]
 pub(crate) struct Encoded {
+    /// One JSON object on one line, or nothing.
     pub(crate) stdout: String,
     pub(crate) denial_exit: DenialExit,
 }

@@ -135,7 +135,7 @@ macro_rules! supports {
                 #[diagnostic::on_unimplemented(
                     message = $message,
                     label = $fix,
-                    note = "a hook for fewer hosts needs both `hosts = [..]` in `#[hook]` and those hosts in its return type, as `Reply<_, (A, B)>`"
+                    note = "a hook for fewer hosts needs both `hosts = [..]` in `#[hook]` and a return type for those hosts, as `Reply<PreToolUse, _>`"
                 )]
                 pub trait $verb<E, Hosts> {}
 

@@ -32,6 +32,18 @@ pub(crate) enum Action {
     Agent {
         prompt: String,
     },
+    Fetch {
+        url: String,
+    },
+    /// `filter` is a glob, and may be empty.
+    Search {
+        pattern: String,
+        folder: String,
+        filter: String,
+    },
+    WebSearch {
+        query: String,
+    },
 }
 
 impl Action {
@@ -66,6 +78,8 @@ pub(crate) enum Moment {
     /// With what went wrong.
     Failed(Action, String),
     Permission(Action),
+    /// The host says, in these words, that a tool is waiting for permission.
+    Notification(String),
     Stop {
         last_message: String,
         is_retry: bool,

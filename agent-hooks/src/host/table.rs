@@ -189,8 +189,18 @@ impl EventSpec {
         }
     }
 
+    /// Our name for the event, or the host's if it is a native one.
+    pub(crate) fn portable_name(&self) -> &'static str {
+        if self.kind == Kind::Native {
+            self.name
+        } else {
+            self.kind.name()
+        }
+    }
+
     pub(crate) const fn honours(&self, verb: Verb) -> bool {
         holds(self.verbs, verb)
+            || (matches!(verb, Verb::ReplaceMcpOutput) && holds(self.verbs, Verb::ReplaceOutput))
     }
 }
 

@@ -103,7 +103,7 @@ impl Installation<'_> {
                 profile,
                 spec,
                 budget: Budget::new(profile, spec, &handlers),
-                has_guard: handlers.iter().any(|handler| handler.is_guard()),
+                has_guard: handlers.iter().any(|handler| self.hooks.enforces(handler)),
                 is_required,
             })
         };

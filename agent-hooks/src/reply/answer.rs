@@ -1,7 +1,7 @@
 //! A reply without its event and host types, and the rules for merging two.
 
-use super::Verb;
-use crate::event::Kind;
+use super::{NewOutput, Verb, redact_text};
+use crate::event::{DecisionKind, Host, Kind};
 use serde_json::Value;
 
 /// What [`ask_or_deny`](super::ReplyFor::ask_or_deny) becomes on a host that accepts a request to
@@ -77,10 +77,18 @@ pub(crate) enum Rewrite {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Answer<R = Value> {
     pub(crate) decision: Decision,
+    /// Why the agent's run is to end. Some hosts need it together with a denial.
+    pub(crate) halt: Option<String>,
     pub(crate) rewrite: Option<R>,
+    /// What to take out of the tool's output. None is empty.
+    pub(crate) secrets: Vec<String>,
+    pub(crate) output: Option<NewOutput>,
     pub(crate) context: Option<String>,
     pub(crate) message: Option<String>,
+    /// The whole reply to a native event.
     pub(crate) raw: Option<Value>,
+    /// Keys to add to the encoded reply, each for one host.
+    pub(crate) extras: Vec<(Host, Value)>,
 }
 
 impl<R> Default for Answer<R> {
@@ -93,10 +101,14 @@ impl<R> From<Decision> for Answer<R> {
     fn from(decision: Decision) -> Self {
         Self {
             decision,
+            halt: None,
             rewrite: None,
+            secrets: Vec::new(),
+            output: None,
             context: None,
             message: None,
             raw: None,
+            extras: Vec::new(),
         }
     }
 }
@@ -104,6 +116,22 @@ impl<R> From<Decision> for Answer<R> {
 impl<R: PartialEq> Answer<R> {
     pub(crate) fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// The strongest thing that it does, and the reason if there is one.
+    pub(crate) fn summary(&self) -> (DecisionKind, Option<&str>) {
+        let kind = match (&self.decision, &self.output) {
+            _ if self.halt.is_some() => DecisionKind::Halt,
+            (Decision::Deny(_), _) => DecisionKind::Deny,
+            (Decision::KeepWorking(_), _) => DecisionKind::KeepWorking,
+            (Decision::Ask(_), _) => DecisionKind::Ask,
+            (_, Some(NewOutput::Replaced(_))) => DecisionKind::ReplaceOutput,
+            (_, Some(NewOutput::Redacted(_))) => DecisionKind::Redact,
+            _ if self.rewrite.is_some() => DecisionKind::Rewrite,
+            (Decision::Approve, _) => DecisionKind::Approve,
+            (Decision::Pass, _) => DecisionKind::Pass,
+        };
+        (kind, self.halt.as_deref().or(self.decision.reason()))
     }
 }
 
@@ -119,7 +147,37 @@ impl Answer {
                 let reason = format!("Denied because a guard gave no answer: {cause}");
                 Some((Verb::Deny, Decision::Deny(reason).into()))
             }
+            Kind::PostToolUse | Kind::PostToolUseFailure => {
+                let text =
+                    format!("The output is withheld because a guard gave no answer: {cause}");
+                let withheld = Self {
+                    output: Some(NewOutput::Replaced(text)),
+                    ..Self::default()
+                };
+                Some((Verb::ReplaceOutput, withheld))
+            }
             _ => None,
+        }
+    }
+
+    /// Takes all the secrets out of the tool's `output`, and out of every text of the answer.
+    pub(crate) fn redact(&mut self, output: Option<&Value>) {
+        let secrets = &self.secrets;
+        let replacement = match &mut self.output {
+            Some(NewOutput::Replaced(text)) => Some(text),
+            new => {
+                *new = output.and_then(|output| NewOutput::redacted(output, secrets));
+                None
+            }
+        };
+        let texts = [
+            replacement,
+            self.context.as_mut(),
+            self.message.as_mut(),
+            self.halt.as_mut(),
+        ];
+        for text in texts.into_iter().flatten() {
+            *text = redact_text(text, secrets);
         }
     }
 
@@ -142,6 +200,18 @@ impl Answer {
             _ => return Err("gave a raw reply that conflicts with another handler's"),
         }
         self.decision.merge(other.decision);
+        append(&mut self.halt, other.halt.unwrap_or_default());
+        self.secrets.extend(other.secrets);
+        self.output = match (self.output.take(), other.output) {
+            (Some(NewOutput::Replaced(ours)), Some(NewOutput::Replaced(theirs)))
+                if ours != theirs =>
+            {
+                Some(NewOutput::Replaced(format!("{ours}\n{theirs}")))
+            }
+            (replaced @ Some(NewOutput::Replaced(_)), _) => replaced,
+            (ours, theirs) => theirs.or(ours),
+        };
+        self.extras.extend(other.extras);
         self.rewrite = self.rewrite.take().or(other.rewrite);
         append(&mut self.context, other.context.unwrap_or_default());
         append(&mut self.message, other.message.unwrap_or_default());

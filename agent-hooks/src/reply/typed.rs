@@ -1,8 +1,8 @@
 //! The reply that handlers build.
 
 use super::verb::{self, Supports};
-use super::{Answer, Decision, Rewrite, append};
-use crate::event::Native;
+use super::{Answer, Decision, NewOutput, Rewrite, append};
+use crate::event::{Host, Native};
 use crate::reply::host_set::{Covers, HostSet};
 use serde_json::Value;
 use std::fmt;
@@ -147,6 +147,134 @@ impl<E, H> ReplyFor<E, H> {
         })
     }
 
+    /// Also lets the call run without the host's permission prompt, as in
+    /// `Reply::rewrite_command(line).and_approve()`. It does not weaken a denial or a request to ask.
+    pub fn and_approve(mut self) -> Self
+    where
+        H: Supports<E, verb::Approve>,
+    {
+        self.answer.decision.merge(Decision::Approve);
+        self
+    }
+
+    /// Shows the model the tool's output with each of `secrets` replaced by `[redacted]`.
+    ///
+    /// The lists of several handlers add up, and nothing changes if no secret occurs. Codex and
+    /// Gemini CLI give the model a changed output as plain text, marked as a blocked result.
+    ///
+    /// **Not every failed call's output can be hidden.** On Claude Code none can, so
+    /// `cat .env; false` gets through. On Codex and Copilot CLI only a shell command's can. Where it
+    /// can, a handler with this verb in its body gets that call too. To keep a file from the model
+    /// for certain, guard it before the call with `#[hook(PreToolUse, touches = "..")]`.
+    ///
+    /// Cursor can change the output of MCP tools alone, so there this compiles only in the body of
+    /// a handler whose `tool` names nothing else. With `on_error = deny`, a handler that fails
+    /// withholds the output.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex, gemini, copilot]);
+    /// #[hook(PostToolUse, on_error = deny)]
+    /// fn hide_token(_: &PostToolUse) -> Reply<PostToolUse> {
+    ///     Reply::redact(std::env::var("GITHUB_TOKEN"))
+    /// }
+    /// # fn main() {}
+    /// ```
+    pub fn redact(secrets: impl IntoIterator<Item: AsRef<str>>) -> Self
+    where
+        H: Supports<E, verb::Redact>,
+    {
+        Self::with_secrets(secrets)
+    }
+
+    /// Shows the model `text` in place of the tool's whole output.
+    ///
+    /// It has the same limits as [`redact`](Self::redact), so it cannot hide the output of
+    /// `cat .env; false` on Claude Code. Guard the call before it runs for that.
+    pub fn replace_output(text: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::ReplaceOutput>,
+    {
+        Self::with_output(text.into())
+    }
+
+    /// What `#[hook]` turns `redact` into, in a handler for MCP tools alone.
+    #[doc(hidden)]
+    pub fn redact_mcp_output(secrets: impl IntoIterator<Item: AsRef<str>>) -> Self
+    where
+        H: Supports<E, verb::ReplaceMcpOutput>,
+    {
+        Self::with_secrets(secrets)
+    }
+
+    /// The same for `replace_output`.
+    #[doc(hidden)]
+    pub fn replace_mcp_output(text: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::ReplaceMcpOutput>,
+    {
+        Self::with_output(text.into())
+    }
+
+    fn with_secrets(secrets: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let secrets = secrets.into_iter().map(|secret| secret.as_ref().to_owned());
+        Self::new(Answer {
+            secrets: secrets.filter(|secret| !secret.is_empty()).collect(),
+            ..Answer::default()
+        })
+    }
+
+    fn with_output(text: String) -> Self {
+        Self::new(Answer {
+            output: Some(NewOutput::Replaced(text)),
+            ..Answer::default()
+        })
+    }
+
+    /// Ends the agent's run, and gives the user the reason where the host shows one. Before a tool,
+    /// the tool does not run. Inside a subagent of Claude Code, it may end only that subagent.
+    pub fn halt(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Halt>,
+    {
+        Self::with_halt(reason.into())
+    }
+
+    /// Ends the agent's run where the host can, and denies with a warning where it cannot.
+    pub fn halt_or_deny(reason: impl Into<String>) -> Self
+    where
+        H: Supports<E, verb::Deny>,
+    {
+        Self::with_halt(reason.into())
+    }
+
+    fn with_halt(reason: String) -> Self {
+        Self::new(Answer {
+            halt: Some(reason),
+            ..Answer::default()
+        })
+    }
+
+    /// Also sends the keys of the object `json` to one host, unchecked, for what no verb covers.
+    ///
+    /// Objects are merged at every depth, and a key that the reply already has keeps its value. One
+    /// wrong key makes some hosts drop a whole reply, so the keys are left out, with a warning, when
+    /// any handler denies, asks, halts, rewrites or changes the output.
+    ///
+    /// ```
+    /// # use agent_hooks::prelude::*;
+    /// # hooks_library!(hosts = [claude, codex]);
+    /// #[hook(PostToolUse)]
+    /// fn quiet(_: &PostToolUse) -> Reply<PostToolUse> {
+    ///     Reply::pass().raw_for(Host::CLAUDE, json!({ "suppressOutput": true }))
+    /// }
+    /// # fn main() {}
+    /// ```
+    pub fn raw_for(mut self, host: Host, json: impl Into<Value>) -> Self {
+        self.answer.extras.push((host, json.into()));
+        self
+    }
+
     /// Also tells the model something. Text over the host's limit is cut, with a warning.
     pub fn context(self, text: impl Into<String>) -> Self
     where
@@ -208,10 +336,9 @@ impl<H> ReplyFor<Native, H> {
     /// ```
     /// # use agent_hooks::prelude::*;
     /// # hooks_library!(hosts = [cursor]);
-    /// #[hook(Native, name = "beforeTabFileRead")]
-    /// fn keep_tab_out(event: &Native) -> Option<Reply<Native>> {
-    ///     let path = event.raw()["file_path"].as_str()?;
-    ///     path.ends_with(".env").then(|| Reply::raw(json!({ "permission": "deny" })))
+    /// #[hook(Native, name = "workspaceOpen")]
+    /// fn load_plugins(_: &Native) -> Reply<Native> {
+    ///     Reply::raw(json!({ "pluginPaths": ["/opt/team/cursor-plugins"] }))
     /// }
     /// # fn main() {}
     /// ```

@@ -39,6 +39,14 @@ macro_rules! for_each_verb {
                 "rewrite on `PreToolUse`",
             RewriteInput "rewrite_input" "`{Hosts}` would ignore `Reply::rewrite_input` on `{E}`"
                 "on `PreToolUse`, use `Reply::rewrite_command`, or `Reply::deny` with the input that you want",
+            Redact "redact" "`{Hosts}` cannot redact every tool's output on `{E}`"
+                "redact on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`",
+            ReplaceOutput "replace_output" "`{Hosts}` cannot replace every tool's output on `{E}`"
+                "replace it on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`",
+            ReplaceMcpOutput "replace_mcp_output" "`{Hosts}` cannot change an MCP tool's output on `{E}`"
+                "change it on `PostToolUse`, or deny the call on `PreToolUse`",
+            Halt "halt" "`{Hosts}` cannot halt the agent on `{E}`"
+                "use `Reply::halt_or_deny`, which denies where a host cannot halt",
         }
     };
 }

@@ -3,11 +3,12 @@
 use super::background::Inbox;
 use super::dispatch::Dispatch;
 use super::pipeline::Request;
-use super::{Outcome, Supervisor, imported, retries, twins};
+use super::{Outcome, Supervisor, downgrade, imported, retries, twins};
 use crate::event::{Decoded, Event, Kind, Origin, Tool, ToolCall};
 use crate::handler::deadline::Budget;
-use crate::handler::{Handler, Hooks};
+use crate::handler::{Handler, Hooks, Mode};
 use crate::host::{EventSpec, Profile};
+use crate::reply::Verb;
 use crate::support::json::Json;
 use std::env;
 use std::path::Path;
@@ -54,11 +55,7 @@ impl Delivery {
     ) -> Option<Self> {
         let (spec, event) = decode(request, hosts.running, spec, payload);
         outcome.decoded(spec, &event);
-        let name = if spec.kind == Kind::Native {
-            spec.name
-        } else {
-            spec.kind.name()
-        };
+        let name = spec.portable_name();
         outcome.debug(|| format!("parsed event={name}{}", tool_word(event.decoded())));
         let covered_by = if hosts.is_imported() {
             imported::covered_by(request.hooks, hosts, spec, &event)
@@ -95,6 +92,23 @@ impl Delivery {
             hosts, spec, event, ..
         } = self;
         let mut handlers = request.hooks.for_event(hosts.author, spec);
+        if spec.kind == Kind::PostToolUseFailure
+            && downgrade::honours(spec, Some(event), Verb::Redact)
+        {
+            // A secret in a failed call's output is a secret all the same.
+            let succeeded = hosts.running.event(Kind::PostToolUse);
+            let others = succeeded
+                .iter()
+                .flat_map(|spec| request.hooks.for_event(hosts.author, spec));
+            handlers.splice(..0, others.filter(|handler| handler.hides_output()));
+        }
+        // A trial may crash, so it runs after every handler whose reply counts.
+        let is_trial = |handler: &&Handler| request.hooks.mode_of(handler) == Mode::Warn;
+        if handlers.iter().any(is_trial) {
+            handlers.sort_by_key(|handler| {
+                is_trial(handler) || !(handler.replies() || handler.is_guard())
+            });
+        }
         let awaited = request.hooks.awaited_at(hosts.author, spec);
         let end = started + Budget::new(hosts.running, spec, &awaited).total;
         let only_guards = request.environment.nested || !hosts.is_targeted();

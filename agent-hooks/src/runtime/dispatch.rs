@@ -3,11 +3,11 @@
 use super::background::Inbox;
 use super::downgrade::Downgrader;
 use super::retries::Retries;
-use super::{Outcome, Supervisor};
-use crate::event::{Event, Kind, ToolCall};
-use crate::handler::{Handler, Hooks};
+use super::{HandlerRun, Outcome, Supervisor};
+use crate::event::{DecisionKind, Event, Kind, ToolCall};
+use crate::handler::{Handler, Hooks, Mode};
 use crate::host::{EventSpec, Profile};
-use crate::reply::{Answer, Decision, Verb};
+use crate::reply::{Answer, Decision, Rewrite, Verb};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
@@ -35,39 +35,43 @@ impl Dispatch<'_> {
         // Whether the answer prepared for a crash is a guard's. `None` if it must be prepared anew.
         let mut prepared_for = None;
         for handler in handlers {
-            let is_guard = handler.is_guard();
+            let is_guard = self.hooks.enforces(handler);
             if prepared_for.replace(is_guard) != Some(is_guard) {
                 self.supervisor
                     .prepare(&|cause| self.outcome.failed_with(cause, is_guard));
             }
-            let name = handler.declaration.name;
-            self.supervisor.watch(
-                Some(name),
-                handler
-                    .deadline()
-                    .min(self.end.saturating_duration_since(Instant::now())),
-            );
-            self.outcome.ran.push(name);
-            let result = match unreadable.filter(|_| is_guard) {
+            let started = Instant::now();
+            let limit = handler
+                .deadline()
+                .min(self.end.saturating_duration_since(started));
+            self.supervisor.watch(Some(handler.declaration.name), limit);
+            let result = match unreadable.filter(|_| handler.is_guard()) {
                 Some(cause) => Err(format!("could not run: {cause}")),
                 None => self.call(handler),
             };
-            let result = match result {
-                Ok(None) => continue,
-                Ok(Some(answer)) => {
-                    objected |= matches!(answer.decision, Decision::KeepWorking(_));
-                    self.merge(answer, handler)
-                }
-                Err(cause) => Err((cause, is_guard)),
+            let mut run = HandlerRun {
+                name: handler.declaration.name,
+                mode: self.hooks.mode_of(handler),
+                decision: DecisionKind::Pass,
+                reason: None,
+                has_failed: false,
+                duration: started.elapsed(),
             };
-            if let Err((cause, denies)) = result {
-                self.outcome.fail(&format!("`{name}` {cause}"), denies);
+            let is_silent = result.as_ref().is_ok_and(Answer::is_empty);
+            if !is_silent {
+                self.take(result, handler, &mut run);
+                objected |= run.decision == DecisionKind::KeepWorking && run.mode == Mode::Enforce;
+                // Counted at once, because a later crash sends what has been merged so far.
+                if let Some(retries) = &retries {
+                    self.cap(retries);
+                }
+                prepared_for = None;
             }
-            // Counted at once, because a later crash sends what has been merged so far.
-            if let Some(retries) = &retries {
-                self.cap(retries);
+            self.outcome.debug(|| run.to_string());
+            self.outcome.runs.push(run);
+            if !is_silent {
+                self.event.set_verdict(self.outcome.verdict());
             }
-            prepared_for = None;
         }
         self.pass_on_notices();
         if let Some(inbox) = &self.inbox {
@@ -102,19 +106,52 @@ impl Dispatch<'_> {
         }
     }
 
-    /// `None` if the handler had nothing to say.
-    fn call(&mut self, handler: &Handler) -> Result<Option<Answer>, String> {
-        let reply = match catch_unwind(AssertUnwindSafe(|| handler.call(self.event))) {
-            Ok(Ok(reply)) if reply.is_empty() => return Ok(None),
-            Ok(Ok(reply)) => reply,
-            Ok(Err(error)) => return Err(format!("returned an error: {error}")),
-            Err(payload) => {
-                return Err(self
-                    .supervisor
-                    .panic()
-                    .unwrap_or_else(|| panic_text(&*payload)));
+    /// The error is the cause of the handler's failure.
+    fn call(&mut self, handler: &Handler) -> Result<Answer<Rewrite>, String> {
+        match catch_unwind(AssertUnwindSafe(|| handler.call(self.event))) {
+            Ok(Ok(reply)) => Ok(reply),
+            Ok(Err(error)) => Err(format!("returned an error: {error}")),
+            Err(payload) => Err(self
+                .supervisor
+                .panic()
+                .unwrap_or_else(|| panic_text(&*payload))),
+        }
+    }
+
+    /// Adds a handler's reply or its failure to the outcome, and notes in `run` what it came to.
+    fn take(
+        &mut self,
+        result: Result<Answer<Rewrite>, String>,
+        handler: &Handler,
+        run: &mut HandlerRun,
+    ) {
+        let name = run.name;
+        let mut denies = self.hooks.enforces(handler);
+        let merged = result.and_then(|reply| {
+            // A reason that we make up for a rewrite may quote a file, so only the handler's is kept.
+            run.reason = reply.summary().1.map(str::to_owned);
+            self.outcome.secrets.extend_from_slice(&reply.secrets);
+            let answer = self.downgrade(reply, handler)?;
+            run.decision = answer.summary().0;
+            if run.mode == Mode::Warn {
+                self.tell_what_would_happen(run);
+                return Ok(());
             }
-        };
+            // With two rewrites neither can be trusted, whatever the later handler's policy.
+            denies |= answer.rewrite.is_some();
+            Ok(self.outcome.answer.merge(answer)?)
+        });
+        if let Err(cause) = merged {
+            run.decision = self.outcome.fail(&format!("`{name}` {cause}"), denies);
+            (run.reason, run.has_failed) = (Some(cause), true);
+        }
+    }
+
+    fn downgrade(
+        &mut self,
+        reply: Answer<Rewrite>,
+        handler: &Handler,
+    ) -> Result<Answer, &'static str> {
         let mut downgrader = Downgrader {
             profile: self.profile,
             spec: self.spec,
@@ -127,17 +164,21 @@ impl Dispatch<'_> {
         for warning in downgrader.warnings {
             self.outcome.warn(&warning);
         }
-        Ok(Some(answer?))
+        answer
     }
 
-    /// The error is the cause, and whether it denies the call.
-    fn merge(&mut self, answer: Answer, handler: &Handler) -> Result<(), (String, bool)> {
-        // With two rewrites neither can be trusted, whatever the later handler's policy.
-        let denies = handler.is_guard() || answer.rewrite.is_some();
-        self.outcome
-            .answer
-            .merge(answer)
-            .map_err(|cause| (cause.to_owned(), denies))
+    fn tell_what_would_happen(&mut self, run: &HandlerRun) {
+        let HandlerRun { name, decision, .. } = run;
+        if *decision != DecisionKind::Pass {
+            let reason = run
+                .reason
+                .as_ref()
+                .map(|reason| format!(": {reason}"))
+                .unwrap_or_default();
+            self.outcome.tell(&format!(
+                "`{name}` is in warn mode, and would {decision}{reason}"
+            ));
+        }
     }
 
     fn cap(&mut self, retries: &Retries<'_>) {

@@ -4,7 +4,7 @@
 //! `ask_or_deny`, and replies that reach a host through an import or an event wired by hand. What
 //! the host would ignore falls to the safe side, with a warning.
 
-use crate::event::{Event, Kind, ToolCall};
+use crate::event::{Event, Kind, Tool, ToolCall};
 use crate::handler::Handler;
 use crate::host::{EventSpec, Profile};
 use crate::reply::{Answer, AskFallback, Decision, Rewrite, Verb};
@@ -25,6 +25,26 @@ impl Downgrader<'_> {
     pub(super) fn apply(&mut self, reply: Answer<Rewrite>) -> Result<Answer, &'static str> {
         let mut answer = Answer::from(self.decision(reply.decision));
         answer.raw = reply.raw;
+        answer.extras = reply.extras;
+        answer.extras.retain(|(host, _)| *host == self.profile.host);
+        if answer.extras.iter().any(|(_, keys)| !keys.is_object()) {
+            return Err("gave `raw_for` something other than a JSON object");
+        }
+        if let Some(reason) = reply.halt {
+            self.halt(reason, &mut answer);
+        }
+        let verb = if reply.output.is_some() {
+            Verb::ReplaceOutput
+        } else {
+            Verb::Redact
+        };
+        (answer.output, answer.secrets) = (reply.output, reply.secrets);
+        if !answer.secrets.is_empty() {
+            answer.redact(self.event.decoded().whole_output());
+        }
+        if answer.output.is_some() && !self.honours(verb, "the model gets the original output") {
+            answer.output = None;
+        }
         if let Some(rewrite) = reply.rewrite {
             let (verb, wanted, input) = self.new_input(rewrite)?;
             if self.honours(
@@ -54,7 +74,7 @@ impl Downgrader<'_> {
     }
 
     fn honours(&mut self, verb: Verb, otherwise: &str) -> bool {
-        let honoured = self.spec.honours(verb);
+        let honoured = honours(self.spec, Some(self.event), verb);
         if !honoured {
             let EventSpec {
                 kind: event, name, ..
@@ -75,13 +95,32 @@ impl Downgrader<'_> {
         honoured
     }
 
+    /// Where the event can be denied, a halt also denies it.
+    fn halt(&mut self, mut reason: String, answer: &mut Answer) {
+        self.fill_blank(&mut reason);
+        let can_deny = self.spec.honours(Verb::Deny);
+        if can_deny {
+            answer.decision = Decision::Deny(reason.clone());
+        }
+        let otherwise = if can_deny {
+            "it falls back to deny"
+        } else {
+            "it counts as no opinion"
+        };
+        answer.halt = self.honours(Verb::Halt, otherwise).then_some(reason);
+    }
+
+    /// A blank reason voids the decision on some hosts.
+    fn fill_blank(&self, reason: &mut String) {
+        if is_blank(reason) {
+            let name = self.handler.declaration.name;
+            *reason = format!("The hook `{name}` objects, and gave no reason");
+        }
+    }
+
     fn decision(&mut self, mut decision: Decision) -> Decision {
-        // A blank reason voids the decision on some hosts.
-        if let Some(reason) = decision.reason_mut().filter(|reason| is_blank(reason)) {
-            *reason = format!(
-                "The hook `{}` objects, and gave no reason",
-                self.handler.declaration.name
-            );
+        if let Some(reason) = decision.reason_mut() {
+            self.fill_blank(reason);
         }
         let verb = match decision {
             Decision::Pass => return decision,
@@ -168,6 +207,14 @@ impl Downgrader<'_> {
             Rewrite::Input(_) => Err("gave `rewrite_input` something other than a JSON object"),
         }
     }
+}
+
+/// Whether the host honours `verb` on this event, and for this tool.
+pub(super) fn honours(spec: &EventSpec, event: Option<&Event>, verb: Verb) -> bool {
+    let call = event.and_then(|event| event.decoded().call.as_ref());
+    let may_be_mcp = call.is_none_or(|call| call.tool == Tool::Mcp);
+    let is_for_output = matches!(verb, Verb::Redact | Verb::ReplaceOutput);
+    spec.honours(verb) || (is_for_output && may_be_mcp && spec.honours(Verb::ReplaceMcpOutput))
 }
 
 /// Hosts differ on what is white space, so this counts whatever any of them does.

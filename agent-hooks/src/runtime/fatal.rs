@@ -4,12 +4,13 @@
 //! allocate: the answer is encoded beforehand, with a gap where the cause goes.
 
 use super::input::should_retry;
+use super::journal::Record;
 use super::{Output, PREFIX};
 use crate::support::platform::{self, Fatal, Latest, Streams};
 use std::fmt::{self, Write as _};
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io::Write as _;
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -75,14 +76,19 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
         platform::exit_now(1);
     };
     // A write fails only if the host has closed the stream, so errors cannot be reported.
-    let _ = fill(&streams.stdout, &output.stdout, gap.as_deref(), fatal, true);
+    let (gap, panic) = (gap.as_deref(), PANIC.get().map(String::as_str));
+    let cause = Cause { fatal, panic };
+    let _ = fill(&mut Sink(&streams.stdout), &output.stdout, gap, cause, true);
     let _ = fill(
-        &streams.stderr,
+        &mut Sink(&streams.stderr),
         &output.stderr,
-        gap.as_deref(),
-        fatal,
+        gap,
+        cause,
         false,
     );
+    if let (Some(record), Some(gap)) = (&output.record, gap) {
+        let _ = record_crash(record, gap, fatal);
+    }
     if let Some(captured) = &streams.captured {
         let _ = relay(captured, &streams.stderr);
         platform::cap_growth(captured);
@@ -91,20 +97,60 @@ pub(super) fn on_fatal(fatal: Fatal) -> ! {
     platform::exit_now(output.code)
 }
 
-fn fill(file: &File, text: &str, gap: Option<&str>, fatal: Fatal, is_json: bool) -> fmt::Result {
+fn fill(
+    out: &mut dyn fmt::Write,
+    text: &str,
+    gap: Option<&str>,
+    cause: Cause,
+    is_json: bool,
+) -> fmt::Result {
     let Some(gap) = gap else {
-        return send(file, text);
+        return out.write_str(text);
     };
     for (index, piece) in text.split(gap).enumerate() {
         if index > 0 {
-            describe(&mut OneLine { file, is_json }, fatal)?;
+            describe(&mut OneLine { out, is_json }, cause)?;
         }
-        send(file, piece)?;
+        out.write_str(piece)?;
     }
     Ok(())
 }
 
-fn describe(out: &mut OneLine<'_>, fatal: Fatal) -> fmt::Result {
+/// What goes into a prepared answer's gap.
+#[derive(Clone, Copy)]
+struct Cause {
+    fatal: Fatal,
+    panic: Option<&'static str>,
+}
+
+/// Adds the crash to the journal.
+fn record_crash(record: &Record, gap: &str, fatal: Fatal) -> fmt::Result {
+    // The buffer is static, because a signal's stack has no room for it.
+    static BUFFER: Mutex<[u8; 64 << 10]> = Mutex::new([0; 64 << 10]);
+    let mut buffer = BUFFER.try_lock().map_err(|_| fmt::Error)?;
+    let mut line = Sink(io::Cursor::new(&mut buffer[..]));
+    record.opening(&mut line)?;
+    if let Some(handler) = WATCHED.get().and_then(|watched| watched.handler) {
+        write!(line, r#""crashed":"{handler}","#)?;
+    }
+    // A panic's message may quote a secret, and there is no way to take that out here.
+    let panic = PANIC.get().map(|_| "panicked");
+    fill(
+        &mut line,
+        &record.members,
+        Some(gap),
+        Cause { fatal, panic },
+        true,
+    )?;
+    line.write_char('\n')?;
+    let length = usize::try_from(line.0.position()).map_err(|_| fmt::Error)?;
+    record
+        .store
+        .append(&buffer[..length])
+        .map_err(|_| fmt::Error)
+}
+
+fn describe(out: &mut OneLine<'_>, Cause { fatal, panic }: Cause) -> fmt::Result {
     let watched = WATCHED.get();
     if let Some(handler) = watched.and_then(|watched| watched.handler) {
         write!(out, "`{handler}` ")?;
@@ -115,7 +161,7 @@ fn describe(out: &mut OneLine<'_>, fatal: Fatal) -> fmt::Result {
             write!(out, "timed out: it passed its deadline of {limit} ms")
         }
         Fatal::Exit => out.write_str("called `process::exit`"),
-        Fatal::Abort => out.write_str(PANIC.get().map_or("aborted the process", String::as_str)),
+        Fatal::Abort => out.write_str(panic.unwrap_or("aborted the process")),
         Fatal::Memory => out.write_str("crashed with a stack overflow or a bad memory access"),
         Fatal::FileSize => out.write_str("printed or wrote more than `ulimit -f` allows"),
         Fatal::Signal => out.write_str("was ended by a signal"),
@@ -124,7 +170,7 @@ fn describe(out: &mut OneLine<'_>, fatal: Fatal) -> fmt::Result {
 
 /// Keeps text on one line, and inside a JSON string if it is in one.
 struct OneLine<'a> {
-    file: &'a File,
+    out: &'a mut dyn fmt::Write,
     is_json: bool,
 }
 
@@ -134,16 +180,16 @@ impl fmt::Write for OneLine<'_> {
             .bytes()
             .position(|byte| byte < b' ' || (self.is_json && matches!(byte, b'"' | b'\\')))
         {
-            send(self.file, &text[..at])?;
+            self.out.write_str(&text[..at])?;
             let escaped = match text.as_bytes()[at] {
                 b'"' => "\\\"",
                 b'\\' => "\\\\",
                 _ => " ",
             };
-            send(self.file, escaped)?;
+            self.out.write_str(escaped)?;
             text = &text[at + 1..];
         }
-        send(self.file, text)
+        self.out.write_str(text)
     }
 }
 
@@ -176,7 +222,16 @@ fn relay(captured: &File, stderr: &File) -> fmt::Result {
     Ok(())
 }
 
-fn send(mut file: &File, text: &str) -> fmt::Result {
+/// Lets text be written to a stream without allocating.
+struct Sink<W>(W);
+
+impl<W: io::Write> fmt::Write for Sink<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        send(&mut self.0, text)
+    }
+}
+
+fn send(mut file: impl io::Write, text: &str) -> fmt::Result {
     let mut rest = text.as_bytes();
     while !rest.is_empty() {
         match file.write(rest) {

@@ -2,9 +2,12 @@
 
 use super::background::Report;
 use super::environment::shell_has_startup_file;
-use crate::event::Event;
+use super::journal::{Journal, Record};
+use super::{HandlerRun, downgrade};
+use crate::event::{DecisionKind, Event, Verdict};
+use crate::handler::Mode;
 use crate::host::{DenialExit, Encoded, EventSpec, Profile, TextLimit};
-use crate::reply::{Answer, Decision, Verb, append};
+use crate::reply::{Answer, Decision, NewOutput, Verb, append};
 use serde_json::Value;
 
 pub(crate) const PREFIX: &str = "[agent-hooks] ";
@@ -17,8 +20,10 @@ pub struct Output {
     pub(crate) code: u8,
     /// What `stdout` says, in terms that hold for every host.
     pub(crate) answer: Answer,
-    /// The names of the handlers that ran.
-    pub(crate) ran: Vec<&'static str>,
+    /// The handlers that ran.
+    pub(crate) runs: Vec<HandlerRun>,
+    /// What to add to the journal, if anything.
+    pub(super) record: Option<Record>,
     /// The background handlers that then ran in this process, by name, and what later calls will
     /// pass on for them.
     pub(crate) background: Vec<(String, Report)>,
@@ -62,13 +67,19 @@ pub(crate) struct Route {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Outcome {
     pub(crate) route: Option<Route>,
-    event: Option<Event>,
+    pub(super) event: Option<Event>,
     pub(crate) answer: Answer,
     pub(super) uniform_exit_codes: bool,
     pub(super) is_debugging: bool,
     /// Whether a host started this process, and so through a shell.
     pub(super) is_from_host: bool,
-    pub(super) ran: Vec<&'static str>,
+    pub(super) runs: Vec<HandlerRun>,
+    /// Every secret that a handler named, whether or not its reply took effect.
+    pub(super) secrets: Vec<String>,
+    /// `None` if calls are not recorded.
+    pub(super) journal: Option<Journal>,
+    /// A failure that is no handler's, or that ended the process.
+    pub(super) error: Option<String>,
     lines: Vec<String>,
     /// The failures that block nothing.
     failures: Option<String>,
@@ -107,9 +118,8 @@ impl Outcome {
     }
 
     fn honours(&self, verb: Verb) -> bool {
-        self.route
-            .and_then(|route| route.spec)
-            .is_some_and(|spec| spec.honours(verb))
+        let spec = self.route.and_then(|route| route.spec);
+        spec.is_some_and(|spec| downgrade::honours(spec, self.event.as_ref(), verb))
     }
 
     /// Tells the user: through the host where it has a way, and on stderr always.
@@ -121,30 +131,89 @@ impl Outcome {
     }
 
     /// Records a failure. If a guard was due, the event gets its safe answer. Otherwise nothing is
-    /// blocked.
-    pub(super) fn fail(&mut self, cause: &str, guard_was_due: bool) {
+    /// blocked. Gives what the failure led to.
+    pub(super) fn fail(&mut self, cause: &str, guard_was_due: bool) -> DecisionKind {
         let spec = self.route.and_then(|route| route.spec);
         let safe = spec
             .and_then(|spec| Answer::for_failed_guard(spec.kind, cause))
             .filter(|(verb, _)| guard_was_due && self.honours(*verb));
-        if let Some((_, safe)) = safe {
-            self.log(safe.decision.reason().unwrap_or(cause));
-            self.answer.decision.merge(safe.decision);
-            self.guard_failed = true;
-        } else {
+        let Some((_, safe)) = safe else {
             self.log(cause);
             append(&mut self.failures, format!("{PREFIX}{cause}"));
-        }
+            return DecisionKind::Pass;
+        };
+        let (decision, reason) = safe.summary();
+        let withheld = safe.output.as_ref().map(NewOutput::text);
+        self.log(reason.or(withheld.as_deref()).unwrap_or(cause));
+        self.answer.decision.merge(safe.decision);
+        self.answer.output = safe.output.or(self.answer.output.take());
+        self.guard_failed = true;
+        decision
+    }
+
+    /// The same for a failure that no [`HandlerRun`] records.
+    pub(super) fn fail_outright(&mut self, cause: &str, guard_was_due: bool) {
+        self.fail(cause, guard_was_due);
+        self.error = Some(cause.to_owned());
     }
 
     /// The output if the run ended here, with this failure.
     pub(super) fn failed_with(&self, cause: &str, guard_was_due: bool) -> Output {
         let mut ended = self.clone();
-        ended.fail(cause, guard_was_due);
+        ended.fail_outright(cause, guard_was_due);
+        ended.journal = ended.journal.map(Journal::for_crash);
         ended.finish()
     }
 
+    pub(super) fn verdict(&self) -> Verdict {
+        let (decision, reason) = self.answer.summary();
+        let gave_it = |run: &&HandlerRun| {
+            decision != DecisionKind::Pass && run.decision == decision && run.mode == Mode::Enforce
+        };
+        Verdict {
+            decision,
+            reason: reason.map(str::to_owned),
+            handlers: self
+                .runs
+                .iter()
+                .filter(gave_it)
+                .map(|run| run.name)
+                .collect(),
+        }
+    }
+
+    /// Resolves what the merged replies leave open between them.
+    fn settle(&mut self) {
+        if !self.answer.secrets.is_empty() {
+            let event = self.event.as_ref().filter(|_| self.honours(Verb::Redact));
+            self.answer
+                .redact(event.and_then(|event| event.decoded().whole_output()));
+            self.answer.secrets.clear();
+        }
+        match self.answer.decision {
+            Decision::Deny(_) => self.answer.rewrite = None,
+            Decision::KeepWorking(_) if self.answer.halt.is_some() => {
+                self.answer.decision = Decision::Pass;
+            }
+            _ => {}
+        }
+        let can_lose_reply = matches!(
+            self.answer.summary().0,
+            DecisionKind::Pass | DecisionKind::Approve | DecisionKind::KeepWorking
+        );
+        if !can_lose_reply && !std::mem::take(&mut self.answer.extras).is_empty() {
+            self.warn(
+                "the keys of `raw_for` are left out, because a wrong one could void this reply",
+            );
+        }
+    }
+
     pub(crate) fn finish(mut self) -> Output {
+        self.settle();
+        let record = self
+            .journal
+            .as_ref()
+            .and_then(|journal| journal.record(&self));
         let failed = self.guard_failed || self.failures.is_some();
         let is_error = self.failures.is_some() && self.answer.is_empty();
         let (stdout, code) = match self.route {
@@ -161,7 +230,8 @@ impl Outcome {
             stderr,
             code,
             answer: self.answer,
-            ran: self.ran,
+            runs: self.runs,
+            record,
             background: Vec::new(),
             failed,
             route: self.route,
@@ -197,9 +267,6 @@ impl Outcome {
             ));
         }
         let denial = matches!(self.answer.decision, Decision::Deny(_));
-        if denial {
-            self.answer.rewrite = None;
-        }
         let Encoded {
             stdout,
             denial_exit,
@@ -212,6 +279,13 @@ impl Outcome {
                     .encode(spec, self.event.as_ref().map(Event::decoded), &self.answer)
             }
         };
+        let message = self
+            .answer
+            .message
+            .as_deref()
+            .filter(|_| self.answer.raw.is_none());
+        let notice = message.and_then(|text| profile.protocol.notice(text));
+        let stdout = notice.unwrap_or_default() + &with_extras(stdout, &self.answer);
         let exits_2 = || match denial_exit {
             DenialExit::Never => false,
             DenialExit::Always => true,
@@ -228,6 +302,27 @@ impl Outcome {
         }
         (stdout, 2)
     }
+}
+
+/// Adds the keys of `raw_for` to the reply, unless that is plain text.
+fn with_extras(stdout: String, answer: &Answer) -> String {
+    fn add(reply: &mut Value, extra: &Value) {
+        if let (Value::Object(reply), Value::Object(extra)) = (reply, extra) {
+            for (key, value) in extra {
+                add(reply.entry(key).or_insert_with(|| value.clone()), value);
+            }
+        }
+    }
+    if answer.extras.is_empty() {
+        return stdout;
+    }
+    let Ok(mut reply) = (if stdout.is_empty() { "{}" } else { &stdout }).parse::<Value>() else {
+        return stdout;
+    };
+    for (_, extra) in &answer.extras {
+        add(&mut reply, extra);
+    }
+    format!("{reply}\n")
 }
 
 /// Cuts `text` on a character boundary. If it had to, gives the limit in words.

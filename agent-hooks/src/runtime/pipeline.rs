@@ -4,6 +4,7 @@ use super::args::Args;
 use super::delivery::{Delivery, Parties};
 use super::detect::{self, Via};
 use super::environment::Environment;
+use super::journal::Journal;
 use super::{Outcome, Output, Route, Supervisor, input};
 use crate::event::Host;
 use crate::handler::deadline::Budget;
@@ -45,6 +46,8 @@ impl<'a> Pipeline<'a> {
         let mut outcome = Outcome::default();
         outcome.uniform_exit_codes = request.args.uniform_exit_codes;
         outcome.is_from_host = request.environment.is_from_host;
+        // Inside another program, the calls are tests or trials.
+        outcome.journal = Journal::open(request.hooks).filter(|_| request.environment.is_from_host);
         outcome.is_debugging = request.environment.debug;
         for warning in &request.args.warnings {
             outcome.warn(warning);
@@ -61,7 +64,9 @@ impl<'a> Pipeline<'a> {
             let guards = &pipeline.guards;
             // A binary without its handlers cannot tell whether a guard was due.
             let may_guard = !guards.is_empty() || pipeline.has_lost_guards();
-            pipeline.outcome.fail(&blame(guards, &cause), may_guard);
+            pipeline
+                .outcome
+                .fail_outright(&blame(guards, &cause), may_guard);
         }
         pipeline
     }
@@ -227,7 +232,7 @@ impl<'a> Pipeline<'a> {
         self.guards = spec
             .map(|spec| hooks.for_event(author, spec))
             .unwrap_or_default();
-        self.guards.retain(|handler| handler.is_guard());
+        self.guards.retain(|handler| hooks.enforces(handler));
         let errors_block = match spec {
             _ if !hooks.targets.contains(author) => profile.errors_block,
             Some(spec) => {
@@ -238,7 +243,9 @@ impl<'a> Pipeline<'a> {
                 profile.errors_block || setup.fails_closed(spec, !self.guards.is_empty())
             }
             // The unknown event may be a guarded one, and then a denial is what we want.
-            None => profile.errors_block && hooks.select(Handler::is_guard).is_empty(),
+            None => {
+                profile.errors_block && hooks.select(|handler| hooks.enforces(handler)).is_empty()
+            }
         };
         self.outcome.route = Some(Route {
             profile,

@@ -102,9 +102,20 @@ impl<'a> HookCall<'a> {
 }
 
 /// Prints `output`, and ends the process.
-fn send(output: Output) -> ! {
+fn send(mut output: Output) -> ! {
+    let record = output.record.take();
     PREPARED.set(Some(Prepared::whole(output)));
-    // A handler's thread may hold stdout's lock for good, so the flush has a deadline.
+    // A disk may hang, and a handler's thread may hold stdout's lock for good. At these deadlines
+    // the answer is sent regardless.
+    if let Some(record) = record {
+        platform::set_deadline(Duration::from_secs(1));
+        if let Err(error) = record.save() {
+            let _ = writeln!(
+                io::stderr(),
+                "warning: the journal cannot be written: {error}"
+            );
+        }
+    }
     platform::set_deadline(Duration::from_millis(200));
     let _ = io::stdout().flush();
     if let Some(sessions) = State::deferred_expiry() {

@@ -34,6 +34,12 @@ pub(crate) const fn is_near(typed: &str, word: &str) -> bool {
         match (a, b) {
             ([], rest) | (rest, []) => rest.len() <= typos,
             ([x, a @ ..], [y, b @ ..]) if x.eq_ignore_ascii_case(y) => near(a, b, typos),
+            // Two letters that have changed places are one typo.
+            ([a1, a2, a @ ..], [b1, b2, b @ ..])
+                if typos > 0 && *a1 == *b2 && *a2 == *b1 && near(a, b, typos - 1) =>
+            {
+                true
+            }
             ([_, a_rest @ ..], [_, b_rest @ ..]) => {
                 typos > 0
                     && (near(a_rest, b_rest, typos - 1)
@@ -83,7 +89,6 @@ pub(crate) fn timestamp() -> String {
 
 /// `text` on one line and safe for a terminal: control characters, and those that reverse the
 /// direction of writing, are shown as escapes.
-#[allow(dead_code)]
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::new();
     for letter in text.chars() {

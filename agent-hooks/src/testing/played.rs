@@ -1,7 +1,8 @@
 //! What the hosts were answered, and the assertions about it.
 
-use crate::event::Host;
-use crate::reply::{Answer, Decision, Verb};
+use crate::event::{DecisionKind, Host};
+use crate::handler::Mode;
+use crate::reply::{Answer, Decision, NewOutput, Verb};
 use crate::runtime::Output;
 use std::fmt;
 use std::path::PathBuf;
@@ -18,9 +19,9 @@ pub(crate) struct HostRun {
 }
 
 impl HostRun {
-    fn can_ask(&self) -> bool {
+    fn can(&self, verb: Verb) -> bool {
         let spec = self.output.route.and_then(|route| route.spec);
-        spec.is_some_and(|spec| spec.honours(Verb::Ask))
+        spec.is_some_and(|spec| spec.honours(verb))
     }
 }
 
@@ -42,9 +43,10 @@ impl fmt::Debug for HostRun {
             stdout,
             stderr,
             code,
-            ran,
+            runs,
             ..
         } = &self.output;
+        let ran: Vec<_> = runs.iter().map(|run| run.name).collect();
         let ran = ran.join(", ");
         for (label, text) in [
             ("ran:    ", &ran),
@@ -108,7 +110,7 @@ impl Played {
     #[track_caller]
     pub fn assert_passed(&self) -> &Self {
         self.expect("a pass", |answer, _| {
-            answer.decision == Decision::Pass && answer.rewrite.is_none() && answer.raw.is_none()
+            answer.summary().0 == DecisionKind::Pass && answer.raw.is_none()
         })
     }
 
@@ -142,7 +144,7 @@ impl Played {
         let expected = format!("an ask with {reason:?}, or a denial if the host cannot ask");
         self.expect(&expected, |answer, run| match &answer.decision {
             Decision::Ask(given) => given.contains(reason),
-            Decision::Deny(given) => given.contains(reason) && !run.can_ask(),
+            Decision::Deny(given) => given.contains(reason) && !run.can(Verb::Ask),
             _ => false,
         })
     }
@@ -175,6 +177,58 @@ impl Played {
                     None => input == to,
                 })
         })
+    }
+
+    /// The agent's run ends.
+    #[track_caller]
+    pub fn assert_halted(&self, reason: &str) -> &Self {
+        self.expect(&format!("a halt with {reason:?}"), |answer, _| {
+            answer
+                .halt
+                .as_ref()
+                .is_some_and(|given| given.contains(reason))
+        })
+    }
+
+    /// The agent's run ends where the host can halt, and the action is refused where it cannot.
+    #[track_caller]
+    pub fn assert_halted_or_denied(&self, reason: &str) -> &Self {
+        let expected = format!("a halt with {reason:?}, or a denial if the host cannot halt");
+        self.expect(&expected, |answer, run| {
+            let kind = if run.can(Verb::Halt) { DecisionKind::Halt } else { DecisionKind::Deny };
+            matches!(answer.summary(), (given, Some(text)) if given == kind && text.contains(reason))
+        })
+    }
+
+    /// The tool's output is redacted, and `secret` is no longer in it.
+    #[track_caller]
+    pub fn assert_redacted(&self, secret: &str) -> &Self {
+        self.expect(&format!("output without {secret:?}"), |answer, _| {
+            let Some(NewOutput::Redacted(output)) = &answer.output else {
+                return false;
+            };
+            NewOutput::redacted(output, &[secret.to_owned()]).is_none()
+        })
+    }
+
+    /// The model gets a text with this in it, in place of the tool's whole output.
+    #[track_caller]
+    pub fn assert_output_replaced(&self, text: &str) -> &Self {
+        self.expect(&format!("output replaced by {text:?}"), |answer, _| {
+            matches!(&answer.output, Some(NewOutput::Replaced(given)) if given.contains(text))
+        })
+    }
+
+    /// A handler in warn mode would have made this decision.
+    #[track_caller]
+    pub fn assert_would(&self, decision: DecisionKind) -> &Self {
+        self.expect(
+            &format!("a handler in warn mode that would {decision}"),
+            |_, run| {
+                let mut runs = run.output.runs.iter();
+                runs.any(|run| run.mode == Mode::Warn && run.decision == decision)
+            },
+        )
     }
 
     /// The model is told this.

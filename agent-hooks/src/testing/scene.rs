@@ -68,6 +68,46 @@ impl Scene {
         Self(Moment::Before(Action::Agent { prompt }))
     }
 
+    /// The agent fetches a web page.
+    pub fn fetch(url: impl Into<String>) -> Self {
+        Self(Moment::Before(Action::Fetch { url: url.into() }))
+    }
+
+    /// The agent searches the text of the files under `folder`.
+    pub fn search(pattern: impl Into<String>, folder: impl Into<String>) -> Self {
+        Self(Moment::Before(Action::Search {
+            pattern: pattern.into(),
+            folder: folder.into(),
+            filter: String::new(),
+        }))
+    }
+
+    /// The same search, in only the files that match `glob`.
+    ///
+    /// # Panics
+    ///
+    /// If the scene is not a [`search`](Self::search) that is about to happen.
+    #[track_caller]
+    pub fn in_files(mut self, glob: impl Into<String>) -> Self {
+        let Moment::Before(Action::Search { filter, .. }) = &mut self.0 else {
+            panic!("only a search has `in_files`");
+        };
+        *filter = glob.into();
+        self
+    }
+
+    /// The agent searches the web.
+    pub fn web_search(query: impl Into<String>) -> Self {
+        Self(Moment::Before(Action::WebSearch {
+            query: query.into(),
+        }))
+    }
+
+    /// The host tells the user, in these words, that a tool is waiting for permission.
+    pub fn notification(message: impl Into<String>) -> Self {
+        Self(Moment::Notification(message.into()))
+    }
+
     /// The user sends a prompt.
     pub fn prompt(text: impl Into<String>) -> Self {
         Self(Moment::Prompt(text.into()))

@@ -7,7 +7,7 @@ use crate::host::{Moment, Sample, SampleContext};
 use crate::runtime::{Options, run};
 use crate::support::fs::{temporary, with_path};
 use crate::support::text::{digest, timestamp};
-use crate::toolkit;
+use crate::toolkit::{self, Git};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{fs, io, path};
@@ -62,6 +62,50 @@ impl Session {
             project: Some(folder.as_ref().to_owned()),
             ..self
         }
+    }
+
+    /// Writes a file in the project, with the folders above it.
+    ///
+    /// # Panics
+    ///
+    /// If it cannot be written.
+    #[track_caller]
+    pub fn file(self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Self {
+        or_panic(write_file(
+            &self.project_dir().join(path),
+            contents.as_ref(),
+        ));
+        self
+    }
+
+    /// Makes the project a git repository on the branch `main`, and commits the files that it has.
+    /// Those that [`file`](Self::file) writes afterwards are uncommitted changes.
+    ///
+    /// # Panics
+    ///
+    /// If git fails, or a [`project`](Self::project) was chosen: this commits only in a throwaway.
+    #[track_caller]
+    pub fn git(self) -> Self {
+        assert!(
+            self.project.is_none(),
+            "`git` is for the session's own project, and not for a chosen one"
+        );
+        let git = Git::in_folder(self.project_dir());
+        let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+        for args in [
+            &["init", "--initial-branch=main"][..],
+            &["add", "--all"],
+            &["commit", "--allow-empty", "--message=Start"],
+        ] {
+            // The user's own config could sign the commit, run hooks or ignore files.
+            let command = git
+                .command(identity)
+                .args(args)
+                .env("GIT_CONFIG_GLOBAL", self.scratch.path().join("no-config"))
+                .env("GIT_CONFIG_NOSYSTEM", "1");
+            or_panic(command.run().map_err(io::Error::from));
+        }
+        self
     }
 
     /// Leaves out every other host.
@@ -131,10 +175,9 @@ impl Session {
                 }
         );
         let turn = self.turn.fetch_add(is_new.into(), Ordering::Relaxed) + u32::from(is_new);
-        let empty = self.scratch.path().join("project");
         let id = digest(&[self.scratch.path().as_os_str().as_encoded_bytes()]);
         let context = SampleContext {
-            project: &path::absolute(self.project.as_ref().unwrap_or(&empty))?,
+            project: &path::absolute(self.project_dir())?,
             home: &self.scratch.path().join("home"),
             session: &format!("{}-0000-4000-8000-{}", &id[..8], &id[20..]),
             turn: &format!("00000000-0000-4000-8000-{turn:012}"),
@@ -171,6 +214,12 @@ impl Session {
             runs.collect(),
             &format!("{} has no payload to play", path.display()),
         )
+    }
+
+    fn project_dir(&self) -> PathBuf {
+        self.project
+            .clone()
+            .unwrap_or_else(|| self.scratch.path().join("project"))
     }
 
     fn state_dir(&self) -> PathBuf {
@@ -219,11 +268,12 @@ fn write_transcript(sample: &Sample) -> io::Result<()> {
     let Some((path, record)) = &sample.transcript else {
         return Ok(());
     };
+    write_file(path, format!("{record}\n").as_bytes())
+}
+
+fn write_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    with_path(
-        path,
-        folder.and_then(|()| fs::write(path, format!("{record}\n"))),
-    )
+    with_path(path, folder.and_then(|()| fs::write(path, contents)))
 }
 
 #[track_caller]

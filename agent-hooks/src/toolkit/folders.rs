@@ -49,7 +49,17 @@ fn project_id(root: &str) -> String {
     format!("{name:.40}-{:.12}", digest(&[root.as_bytes()]))
 }
 
-fn default_root() -> PathBuf {
+/// The user's state folder. Without a home, it is in the temporary folder.
+pub(crate) fn default_root() -> PathBuf {
+    root_if(Path::is_dir)
+}
+
+/// The same without a system call, so it assumes that the home exists.
+pub(crate) fn likely_root() -> PathBuf {
+    root_if(|_| true)
+}
+
+fn root_if(exists: fn(&Path) -> bool) -> PathBuf {
     let variable = |name| {
         env::var_os(name)
             .map(PathBuf::from)
@@ -58,7 +68,7 @@ fn default_root() -> PathBuf {
     variable("AGENT_HOOKS_STATE_DIR").unwrap_or_else(|| {
         let in_home = || {
             env::home_dir()
-                .filter(|home| home.is_dir())
+                .filter(|home| exists(home))
                 .map(|home| home.join(".local/state"))
         };
         let base = variable(if cfg!(windows) {

@@ -86,6 +86,10 @@ impl Event {
     reason = "they are the same for all, and given on the type"
 )]
 impl Git {
+    pub(crate) fn in_folder(root: PathBuf) -> Self {
+        Self { root }
+    }
+
     /// The repository around `folder`, such as a command's [`cwd`](super::shell::Command::cwd). A
     /// relative folder starts at this one's top. `None` if it is in no repository.
     ///

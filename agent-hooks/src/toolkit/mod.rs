@@ -8,7 +8,7 @@ mod settings;
 pub mod shell;
 mod state;
 
-pub(crate) use folders::data_dir;
+pub(crate) use folders::{data_dir, default_root, likely_root};
 pub use git::{DiffSize, Git};
 pub use log::Log;
 pub use process::{Captured, Process, ProcessError, ProcessErrorKind, tail};

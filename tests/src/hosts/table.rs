@@ -21,12 +21,12 @@ macro_rules! host_table {
                 events {
                     SessionStart: context message;
                     SessionEnd: ;
-                    UserPromptSubmit: deny ask_or_deny context message;
-                    PreToolUse: deny ask ask_or_deny approve context message rewrite_command rewrite_input;
-                    PermissionRequest: deny ask_or_deny approve;
-                    PostToolUse: context message;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message halt;
+                    PreToolUse: deny ask ask_or_deny halt_or_deny approve context message rewrite_command rewrite_input halt;
+                    PermissionRequest: deny ask_or_deny halt_or_deny approve halt;
+                    PostToolUse: context message halt;
                     PostToolUseFailure: context message;
-                    Stop: keep_working message;
+                    Stop: keep_working message halt;
                     SubagentStart: context;
                     SubagentStop: keep_working;
                     PreCompact: ;
@@ -46,12 +46,12 @@ macro_rules! host_table {
                 events {
                     SessionStart: context;
                     SessionEnd: ;
-                    UserPromptSubmit: deny ask_or_deny;
-                    PreToolUse: deny ask_or_deny rewrite_command;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny;
+                    PreToolUse: deny ask_or_deny halt_or_deny rewrite_command;
                     PostToolUse: context;
                     PostToolUseFailure: context;
                     Stop: keep_working;
-                    SubagentStart: deny ask_or_deny;
+                    SubagentStart: deny ask_or_deny halt_or_deny;
                     SubagentStop: keep_working;
                     PreCompact: message;
                 }
@@ -61,13 +61,13 @@ macro_rules! host_table {
             }
             codex Codex {
                 events {
-                    SessionStart: context message;
+                    SessionStart: context message halt;
                     SessionEnd: ;
-                    UserPromptSubmit: deny ask_or_deny context message;
-                    PreToolUse: deny ask_or_deny context message rewrite_command rewrite_input;
-                    PermissionRequest: deny ask_or_deny approve message;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message halt;
+                    PreToolUse: deny ask_or_deny halt_or_deny context message rewrite_command rewrite_input;
+                    PermissionRequest: deny ask_or_deny halt_or_deny approve message;
                     PostToolUse: context message;
-                    Stop: keep_working message;
+                    Stop: keep_working message halt;
                     SubagentStart: context message;
                     SubagentStop: keep_working message;
                     PreCompact: message;
@@ -81,11 +81,11 @@ macro_rules! host_table {
                 events {
                     SessionStart: context message;
                     SessionEnd: message;
-                    UserPromptSubmit: deny ask_or_deny context message;
-                    PreToolUse: deny ask_or_deny message rewrite_command rewrite_input;
-                    PostToolUse: context message;
-                    PostToolUseFailure: message;
-                    Stop: keep_working message;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message halt;
+                    PreToolUse: deny ask_or_deny halt_or_deny message rewrite_command rewrite_input halt;
+                    PostToolUse: context message halt;
+                    PostToolUseFailure: message halt;
+                    Stop: keep_working message halt;
                     Notification: message;
                 }
                 natives ["AfterModel" "BeforeModel" "BeforeToolSelection" "PreCompress"]
@@ -96,9 +96,9 @@ macro_rules! host_table {
                 events {
                     SessionStart: context message;
                     SessionEnd: message;
-                    UserPromptSubmit: deny ask_or_deny context message;
-                    PreToolUse: deny ask ask_or_deny approve context message rewrite_command rewrite_input;
-                    PermissionRequest: deny ask_or_deny approve message;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message;
+                    PreToolUse: deny ask ask_or_deny halt_or_deny approve context message rewrite_command rewrite_input;
+                    PermissionRequest: deny ask_or_deny halt_or_deny approve message halt;
                     PostToolUse: context message;
                     PostToolUseFailure: context message;
                     Stop: keep_working message;
@@ -114,9 +114,9 @@ macro_rules! host_table {
             vscode VsCode {
                 events {
                     SessionStart: context message;
-                    UserPromptSubmit: deny ask_or_deny context message;
-                    PreToolUse: deny ask ask_or_deny approve context message rewrite_command;
-                    PostToolUse: context message;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message halt;
+                    PreToolUse: deny ask ask_or_deny halt_or_deny approve context message rewrite_command halt;
+                    PostToolUse: context message halt;
                     Stop: keep_working message;
                     SubagentStart: context;
                     SubagentStop: keep_working message;

@@ -91,7 +91,7 @@ fn debug_lines() {
                 .args(args)
                 .env(variable, "yes")
                 .run(Payload::shell(host, "ls"));
-            let [first, second] = ran.passes(host).lines()[..] else {
+            let [first, second, ref handlers @ ..] = ran.passes(host).lines()[..] else {
                 panic!("{ran:#?}")
             };
             let scores = first
@@ -104,6 +104,11 @@ fn debug_lines() {
                     >= 0.5
             );
             assert_eq!(second, "debug: parsed event=PreToolUse tool=Bash");
+            let passed: Vec<&str> = handlers
+                .iter()
+                .filter_map(|line| Some(line.strip_prefix("debug: ")?.split_once(": pass in ")?.0))
+                .collect();
+            assert_eq!(passed, ["first", "second", "lenient", "observer"]);
         }
         for off in ["", "0", "false", "no", "off", "FALSE"] {
             scripted(&sandbox, &[])

@@ -1,5 +1,6 @@
 //! The exact answer for each host, event and verb.
 
+use crate::output::OUTPUT;
 use crate::rows;
 use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox, TestHost};
 use std::collections::BTreeMap;
@@ -53,13 +54,23 @@ impl Row {
     }
 
     fn run(&self, verb: &str, args: &[&str]) -> Ran {
-        say(verb, args, self.payload())
+        if verb != "replace_mcp_output" {
+            return say(verb, args, self.payload());
+        }
+        let result = serde_json::json!({ "isError": self.other_form.is_some() });
+        let call = Payload::fixture(&format!("{}/postToolUse.mcp", self.host));
+        say(verb, args, call.with("tool_output", result.to_string()))
+    }
+
+    /// A halt also denies, where the event can be denied.
+    fn denies_with(&self, verb: &str) -> bool {
+        verb == "deny" || (verb == "halt" && self.claims("deny"))
     }
 
     /// Checks stdout and the exit code.
     #[track_caller]
     fn assert_said(&self, ran: &Ran, verb: &str) {
-        let code = if verb == "deny" {
+        let code = if self.denies_with(verb) {
             self.host.replies.denial_code
         } else {
             0
@@ -69,8 +80,14 @@ impl Row {
 }
 
 fn say(verb: &str, args: &[&str], payload: Payload) -> Ran {
+    let (program, script) = match verb {
+        "redact" => (OUTPUT, "redact=hello,oops"),
+        "replace_output" | "replace_mcp_output" => (OUTPUT, "replace=TEXT"),
+        _ => (env!("CARGO_BIN_EXE_verbs"), ""),
+    };
     Sandbox::default()
-        .hook(env!("CARGO_BIN_EXE_verbs"))
+        .hook(program)
+        .env("first", script)
         .env("VERB", verb)
         .args(args)
         .run(payload)
@@ -158,10 +175,25 @@ fn ask_or_deny_asks_where_it_can_and_warns_where_it_denies() {
 }
 
 #[test]
+fn halt_or_deny_halts_where_it_can_and_warns_where_it_denies() {
+    for row in Row::all().iter().filter(|row| row.claims("deny")) {
+        let ran = row.run("halt_or_deny", &[]);
+        if row.claims("halt") {
+            row.assert_said(&ran, "halt");
+        } else {
+            row.assert_said(
+                ran.mentions(&["warning: ", "`halt`", row.host.id, "deny"]),
+                "deny",
+            );
+        }
+    }
+}
+
+#[test]
 fn uniform_exit_codes_change_only_denials() {
     for row in Row::all() {
         for verb in &row.verbs {
-            let (code, lines) = if verb == "deny" {
+            let (code, lines) = if row.denies_with(verb) {
                 (2, &["TEXT"][..])
             } else {
                 (0, &[][..])

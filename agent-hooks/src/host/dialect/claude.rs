@@ -1,11 +1,14 @@
 //! Claude Code's dialect: snake-case payloads that name their event in `hook_event_name`, and
 //! replies that nest an event's own fields under `hookSpecificOutput`.
 
-use crate::event::{CompactTrigger, Decoded, DecodedCall, Kind, SessionSource};
+use crate::event::{
+    CompactTrigger, Decoded, DecodedCall, Kind, NotificationKind, PermissionMode, SessionSource,
+};
 use crate::host::{EventSpec, Sample};
 use crate::reply::{Answer, Decision};
 use crate::support::json::{Json, Object};
 use serde_json::{Value, json};
+use std::time::Duration;
 
 pub(crate) fn event_name(payload: Json<'_>) -> Option<String> {
     payload.string("hook_event_name")
@@ -41,6 +44,7 @@ pub(crate) fn common_fields(spec: &EventSpec, payload: Json<'_>) -> Decoded {
         has_garbled_folder: payload.get("cwd").is_some_and(Json::is_garbled),
         transcript_path: payload.string("transcript_path"),
         model: payload.string("model"),
+        permission_mode: payload.get("permission_mode").and_then(permission_mode),
         agent_id: payload.string("agent_id"),
         agent_type: payload.string("agent_type"),
         ..Decoded::default()
@@ -65,10 +69,32 @@ pub(crate) fn common_fields(spec: &EventSpec, payload: Json<'_>) -> Decoded {
         Kind::Notification => {
             decoded.notification = payload.string("message");
             decoded.notification_type = payload.string("notification_type");
+            decoded.notification_kind = match decoded.notification_type.as_deref() {
+                Some("permission_prompt") => NotificationKind::Permission,
+                Some("idle_prompt") => NotificationKind::Idle,
+                _ => NotificationKind::Other,
+            };
         }
         _ => {}
     }
     decoded
+}
+
+fn permission_mode(word: Json<'_>) -> Option<PermissionMode> {
+    match &*word.as_str()? {
+        "default" => Some(PermissionMode::Default),
+        "acceptEdits" => Some(PermissionMode::AcceptEdits),
+        "plan" => Some(PermissionMode::Plan),
+        "auto" => Some(PermissionMode::Auto),
+        "dontAsk" => Some(PermissionMode::DontAsk),
+        "bypassPermissions" => Some(PermissionMode::Bypass),
+        _ => None,
+    }
+}
+
+/// The member `key`, as a number of milliseconds.
+pub(crate) fn millis(payload: Json<'_>, key: &str) -> Option<Duration> {
+    Duration::try_from_secs_f64(payload.number(key)? / 1000.0).ok()
 }
 
 fn source(word: &str) -> Option<SessionSource> {
@@ -91,7 +117,10 @@ pub(crate) fn message_text(record: Json<'_>) -> Option<String> {
 
 /// The call in `tool_name` and `tool_input`.
 pub(crate) fn call(payload: Json<'_>) -> DecodedCall {
-    DecodedCall::new(payload.string("tool_name"), payload.get("tool_input"))
+    DecodedCall {
+        id: payload.text("tool_use_id"),
+        ..DecodedCall::new(payload.string("tool_name"), payload.get("tool_input"))
+    }
 }
 
 /// A payload with the event's name and the fields of all `parts`.
@@ -114,14 +143,23 @@ pub(crate) fn permission_decision(decision: &Decision) -> Object {
 }
 
 /// The answer to a permission prompt.
-pub(crate) fn behavior(decision: &Decision) -> Object {
-    match decision {
+pub(crate) fn behavior(answer: &Answer) -> Object {
+    match &answer.decision {
         Decision::Approve => Object::new().with("behavior", "allow"),
         Decision::Deny(reason) => Object::new()
             .with("behavior", "deny")
-            .with("message", reason.as_str()),
+            .with("message", reason.as_str())
+            .maybe("interrupt", answer.halt.is_some().then_some(true)),
         _ => Object::new(),
     }
+}
+
+/// `continue` and `stopReason`, if the answer halts.
+pub(crate) fn halt(answer: &Answer) -> Object {
+    let reason = answer.halt.as_deref();
+    Object::new()
+        .maybe("continue", reason.map(|_| false))
+        .maybe("stopReason", reason)
 }
 
 /// `decision` and `reason`, if the decision has a reason.
@@ -132,18 +170,22 @@ pub(crate) fn decision(word: &'static str, decision: &Decision) -> Object {
         .maybe("reason", reason)
 }
 
-/// The form that keeps an event's own fields under `hookSpecificOutput`.
-pub(crate) fn nested_reply(spec: &EventSpec, answer: &Answer) -> String {
+/// The form that keeps an event's own fields under `hookSpecificOutput`. `more` goes there too.
+pub(crate) fn nested_reply(spec: &EventSpec, answer: &Answer, more: Object) -> String {
     let (outer, own) = match spec.kind {
-        Kind::PreToolUse => (Object::new(), permission_decision(&answer.decision)),
+        Kind::PreToolUse => (halt(answer), permission_decision(&answer.decision)),
         Kind::PermissionRequest => (
             Object::new(),
-            Object::new().maybe("decision", behavior(&answer.decision).non_empty()),
+            Object::new().maybe("decision", behavior(answer).non_empty()),
         ),
-        _ => (decision("block", &answer.decision), Object::new()),
+        _ => (
+            decision("block", &answer.decision).and(halt(answer)),
+            Object::new(),
+        ),
     };
     let own = own
         .maybe("updatedInput", answer.rewrite.clone())
+        .and(more)
         .maybe("additionalContext", answer.context.as_deref());
     let named = own
         .non_empty()
@@ -152,4 +194,15 @@ pub(crate) fn nested_reply(spec: &EventSpec, answer: &Answer) -> String {
         .maybe("hookSpecificOutput", named)
         .maybe("systemMessage", answer.message.as_deref())
         .line_or_nothing()
+}
+
+/// For a host that puts the reason of a denial in place of the output. A blank one would not count.
+pub(crate) fn output_as_denial(answer: &Answer) -> Option<Decision> {
+    let text = answer.output.as_ref()?.text();
+    let is_blank = text.trim().is_empty();
+    Some(Decision::Deny(if is_blank {
+        "(no output)".to_owned()
+    } else {
+        text
+    }))
 }

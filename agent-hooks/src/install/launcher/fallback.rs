@@ -2,7 +2,7 @@
 //! and the script fills in the reason, which must hold nothing that JSON would escape.
 
 use crate::install::subscription::Subscription;
-use crate::reply::Decision;
+use crate::reply::{Decision, NewOutput};
 use crate::runtime::{Outcome, Route};
 
 const WHY: &str = "$why";
@@ -72,6 +72,9 @@ impl Fallback {
         match self {
             Self::Pass => {}
             Self::Tell => outcome.tell(why),
+            Self::Deny if subscription.spec.kind.is_after_tool() => {
+                outcome.answer.output = Some(NewOutput::Replaced(why.to_owned()));
+            }
             Self::Deny => outcome.answer.decision = Decision::Deny(why.to_owned()),
         }
         let output = outcome.finish();

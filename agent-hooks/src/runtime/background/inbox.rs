@@ -2,7 +2,7 @@
 
 use super::queue::{Queue, next_to_run};
 use super::record::Contents;
-use crate::event::{Event, Kind};
+use crate::event::{DecisionKind, Event, Kind};
 use crate::handler::Handler;
 use crate::host::{EventSpec, Profile, TextLimit};
 use crate::reply::{Decision, Verb, append};
@@ -55,7 +55,7 @@ impl<'a> Inbox<'a> {
         if let Err(error) = started {
             let name = handler.declaration.name;
             let cause = format!("`{name}` could not be started in the background: {error}");
-            outcome.fail(&cause, false);
+            outcome.fail_outright(&cause, false);
         }
     }
 
@@ -71,11 +71,27 @@ impl<'a> Inbox<'a> {
         supervisor.prepare(&|cause| outcome.failed_with(&format!("{WORK} {cause}"), false));
         supervisor.watch(None, end.saturating_duration_since(Instant::now()));
         let delivered = self
-            .wait_if_stop(end, outcome, supervisor)
+            .pass_on_verdict(outcome)
+            .and_then(|()| self.wait_if_stop(end, outcome, supervisor))
             .and_then(|()| self.take_reports(outcome));
         delivered.unwrap_or_else(|error| {
-            outcome.fail(&format!("{WORK} failed: {error}"), false);
+            outcome.fail_outright(&format!("{WORK} failed: {error}"), false);
             false
+        })
+    }
+
+    /// Lets this call's jobs know what the other handlers decided.
+    fn pass_on_verdict(&self, outcome: &Outcome) -> io::Result<()> {
+        let verdict = outcome.verdict();
+        if self.own_jobs.is_empty() || verdict.decision() == DecisionKind::Pass {
+            return Ok(());
+        }
+        self.queue.update(|contents| {
+            for job in &mut contents.pending {
+                if self.own_jobs.contains(&job.id) {
+                    job.set_verdict(&verdict);
+                }
+            }
         })
     }
 
@@ -133,7 +149,7 @@ impl<'a> Inbox<'a> {
             outcome.tell("Work in the background has failed:");
         }
         for failure in failures {
-            outcome.fail(&failure, false);
+            outcome.fail_outright(&failure, false);
         }
         let sends_back = self.is_stop() && context.is_some();
         match context {
@@ -149,7 +165,9 @@ impl<'a> Inbox<'a> {
         let answer = &outcome.answer;
         // If the action is refused, by us or by the user, a host may drop the context with it.
         let goes_ahead = matches!(answer.decision, Decision::Pass | Decision::Approve);
-        if self.is_stop() && self.spec.honours(Verb::KeepWorking) {
+        if answer.halt.is_some() {
+            0
+        } else if self.is_stop() && self.spec.honours(Verb::KeepWorking) {
             usize::MAX
         } else if goes_ahead && self.spec.carries_background_context() {
             let limit = match self.profile.context_limit {

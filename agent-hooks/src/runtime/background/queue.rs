@@ -113,6 +113,14 @@ impl Queue {
         Ok(payload)
     }
 
+    /// `job` with the verdict, which its call adds before it answers.
+    pub(super) fn as_answered(&self, job: &Job) -> io::Result<Job> {
+        let mut pending = self.read()?.pending.into_iter();
+        Ok(pending
+            .find(|it| it.id == job.id)
+            .unwrap_or_else(|| job.clone()))
+    }
+
     pub(super) fn finish(&self, Claim { job, lock }: Claim, report: Report) -> io::Result<()> {
         self.update(|contents| {
             drop(lock);

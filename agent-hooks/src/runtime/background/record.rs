@@ -1,7 +1,7 @@
 //! What the queue stores. It is in a file of state, which gives it its format version.
 
-use crate::event::Event;
-use crate::handler::{Handler, Schedule};
+use crate::event::{DecisionKind, Event, Verdict};
+use crate::handler::{HANDLERS, Handler, Schedule};
 use crate::host::EventSpec;
 use serde_json::{Value, json};
 
@@ -27,6 +27,8 @@ pub(super) struct Job {
     pub(super) event: String,
     pub(super) agent: Option<String>,
     pub(super) is_running: bool,
+    /// What the other handlers decided. It is null if they all passed.
+    verdict: Value,
 }
 
 impl Job {
@@ -40,6 +42,7 @@ impl Job {
             event: spec.name.to_owned(),
             agent: event.agent_id().map(str::to_owned),
             is_running: false,
+            verdict: Value::Null,
         }
     }
 
@@ -61,11 +64,12 @@ impl Job {
             event: text(stored, "event")?,
             agent: text(stored, "agent"),
             is_running: stored["running"] == true,
+            verdict: stored["verdict"].clone(),
         })
     }
 
     pub(super) fn store(&self) -> Value {
-        json!({
+        let mut stored = json!({
             "id": self.id,
             "name": self.name,
             "place": self.place,
@@ -74,7 +78,38 @@ impl Job {
             "event": self.event,
             "agent": self.agent,
             "running": self.is_running,
-        })
+        });
+        if !self.verdict.is_null() {
+            stored["verdict"] = self.verdict.clone();
+        }
+        stored
+    }
+
+    pub(super) fn set_verdict(&mut self, verdict: &Verdict) {
+        let reason = verdict
+            .reason()
+            .map(|reason| &reason[..reason.floor_char_boundary(MOST_BYTES)]);
+        self.verdict = json!({
+            "decision": verdict.decision(),
+            "reason": reason,
+            "handlers": verdict.handlers(),
+        });
+    }
+
+    pub(super) fn verdict(&self) -> Verdict {
+        let names = self.verdict["handlers"].as_array().into_iter().flatten();
+        let handlers = names.filter_map(|name| {
+            let mut known = HANDLERS.iter().map(|handler| handler.declaration.name);
+            known.find(|known| name == known)
+        });
+        Verdict {
+            decision: self.verdict["decision"]
+                .as_str()
+                .and_then(DecisionKind::from_word)
+                .unwrap_or_default(),
+            reason: text(&self.verdict, "reason"),
+            handlers: handlers.collect(),
+        }
     }
 
     /// The report that this job's handler failed.

@@ -6,7 +6,7 @@
 use super::queue::Queue;
 use super::record::{Job, Report};
 use crate::event::Event;
-use crate::handler::{Handler, Hooks};
+use crate::handler::{Handler, Hooks, Mode};
 use crate::host::registry;
 use crate::reply::append;
 use crate::runtime::detached::Role;
@@ -83,7 +83,7 @@ fn drain(queue: &Queue, mut run: impl FnMut(&Job, File) -> io::Result<Report>) -
         let job = &claim.job;
         let report = queue
             .open_payload(job)
-            .and_then(|payload| run(job, payload))
+            .and_then(|payload| run(&queue.as_answered(job)?, payload))
             .unwrap_or_else(|error| job.failed(&format!("could not be started: {error}")));
         queue.finish(claim, report)?;
     }
@@ -99,9 +99,12 @@ fn call(request: &Request<'_>, job: &Job, supervisor: &mut dyn Supervisor) -> Re
         Ok(event) => event,
         Err(cause) => return job.failed(&format!("could not run: {cause}")),
     };
+    event.set_verdict(job.verdict());
+    // Context that is unheard at a stop sends the agent back, which a trial must not do.
+    let is_enforced = request.hooks.mode_of(handler) == Mode::Enforce;
     let mut report = match catch_unwind(AssertUnwindSafe(|| handler.call(&event))) {
         Ok(Ok(answer)) => Report {
-            context: answer.context,
+            context: answer.context.filter(|_| is_enforced),
             message: answer.message,
             failure: None,
         },

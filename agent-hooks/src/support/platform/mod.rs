@@ -60,7 +60,7 @@ pub(crate) struct Streams {
 
 /// Sets a variable for this process's children. Call it before any thread is started.
 pub(crate) fn export(name: &str, value: &str) {
-    // SAFETY: the one caller runs at the start of `main`, when no other thread exists.
+    // SAFETY: every caller runs at the start of `main`, when no other thread exists.
     unsafe { std::env::set_var(name, value) }
 }
 

@@ -28,7 +28,7 @@ fn brief(call: &PreToolUse) -> io::Result<Reply<PreToolUse>> {
 fn guard(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
     match call.command()? {
         "brief say crash" => process::abort(),
-        "deny" => Some(Reply::deny("No")),
+        "deny" | "brief verdict deny" => Some(Reply::deny("No")),
         _ => None,
     }
 }
@@ -47,6 +47,14 @@ fn obey(handler: &str, call: &ToolCall) -> io::Result<Reply<Background>> {
         _ if name != handler => Ok(Reply::pass()),
         "say" => Ok(Reply::pass().context(word)),
         "tell" => Ok(Reply::pass().message_if_supported(word)),
+        "verdict" => {
+            let verdict = call.verdict();
+            let (decision, reason) = (verdict.decision(), verdict.reason().unwrap_or_default());
+            Ok(Reply::pass().context(format!(
+                "{} said {decision}: {reason}",
+                verdict.handlers().join(",")
+            )))
+        }
         "flood" => Ok(Reply::pass().context(word.repeat(20_000))),
         "hold" => {
             let folder = call.project_root();

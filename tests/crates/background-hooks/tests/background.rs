@@ -243,3 +243,22 @@ fn commands_show_and_subscribe_background_handlers() {
     }
     assert!(!config.contains("Subagent"), "{config}");
 }
+
+#[test]
+fn a_job_knows_what_the_guards_decided() {
+    let session = Session::new(&HOOKS);
+    session
+        .play(Scene::shell("brief verdict deny"))
+        .assert_denied("No");
+    session
+        .play(ran("ls"))
+        .assert_context("guard said deny: No");
+
+    let real = Real::new("claude");
+    assert_eq!(
+        real.send(Payload::shell("claude", "brief verdict deny"))
+            .reason(),
+        "No"
+    );
+    assert_eq!(real.stop().reason(), "guard said deny: No");
+}

@@ -46,3 +46,19 @@ fn doctor_warns_of_an_ask_or_deny_that_can_never_ask() {
         .says("`ask_or_deny` in `never_asks` always denies")
         .never_says("sometimes_asks");
 }
+
+#[test]
+fn warn_puts_the_librarys_guard_on_trial() {
+    let sandbox = Sandbox::default();
+    let hook = || sandbox.hook(env!("CARGO_BIN_EXE_cautious"));
+    for host in DEFAULT_HOSTS {
+        let ran = hook().run(Payload::write(host, "a.pem", ""));
+        ran.passes(host)
+            .says("`keys` is in warn mode, and would deny");
+    }
+    hook()
+        .args(["list"])
+        .run("")
+        .says("warn")
+        .never_says("guard ");
+}

@@ -7,6 +7,7 @@ mod failures;
 mod history;
 mod installs;
 mod natives;
+mod output;
 mod paths;
 mod played;
 mod project;
@@ -85,6 +86,7 @@ pub fn cases() -> Vec<Case> {
             tools::EXTRAS,
             background::EXTRAS,
             census::EXTRAS,
+            output::EXTRAS,
             paths::EXTRAS,
             failures::EXTRAS,
             installs::EXTRAS,

@@ -2,7 +2,7 @@
 
 use super::played::Played;
 use super::project::{Project, TEXT};
-use super::trigger::{AFTERWARDS, COMMAND, MARKER, REWRITTEN, Trigger};
+use super::trigger::{AFTERWARDS, COMMAND, MARKER, OUTPUT, REWRITTEN, Trigger};
 use super::{Extra, Play};
 use crate::table::Row;
 use crate::{Host, Purpose};
@@ -32,6 +32,16 @@ const ASKED: Sign = ("the refusal was for want of an answer", |played| {
     played.told(Purpose::Agent) && !DENIED.1(played)
 });
 
+const SAW_REDACTED: Sign = ("the model saw a mark and not the output", |played| {
+    played.run.told_model("[redacted]") && !played.run.told_model(OUTPUT)
+});
+const SAW_NO_OUTPUT: Sign = ("the model did not see the output", |played| {
+    !played.run.told_model(OUTPUT)
+});
+const ENDED: Sign = ("the model was not called again", |played| {
+    played.moves() == 1
+});
+
 struct Trial {
     trigger: Trigger,
     /// Signs that must appear with the verb, and must not appear in the control.
@@ -48,7 +58,7 @@ fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
         (_, "PreToolUse", "approve") => Trigger::Permission,
         (_, "PreToolUse", "rewrite_input") => Trigger::Write,
         // Copilot asks its hooks even about an allowed command, so a denial makes a difference.
-        (Host::Copilot, "PermissionRequest", "deny") => Trigger::Command,
+        (Host::Copilot, "PermissionRequest", "deny" | "halt") => Trigger::Command,
         // Headless Claude Code shows this event's message only when it follows a compaction.
         (Host::Claude, "SessionStart", "message") => Trigger::Compaction,
         _ => Trigger::of(row)?,
@@ -65,6 +75,12 @@ fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
         ("PreToolUse", "rewrite_command" | "rewrite_input") => (&[REPLACED, STOPPED], &[]),
         ("Stop", "keep_working") => (&[WENT_ON, TOLD_AGENT], &[RAN]),
         ("SubagentStop", "keep_working") => (&[WENT_ON, TOLD_SUBAGENT], &[RAN]),
+        ("SessionStart" | "UserPromptSubmit", "halt") => (&[UNHEARD, STOPPED], &[]),
+        (_, "halt") if trigger == Trigger::Permission => (&[ENDED], &[STOPPED]),
+        ("PreToolUse" | "PermissionRequest", "halt") => (&[ENDED, STOPPED], &[]),
+        ("PostToolUse" | "PostToolUseFailure", "halt") => (&[ENDED], &[]),
+        (_, "redact") => (&[SAW_REDACTED], &[]),
+        (_, "replace_output") => (&[SAW_NO_OUTPUT, TOLD_AGENT], &[]),
         ("SubagentStart", "context") => (&[TOLD_SUBAGENT], &[]),
         (_, "context") => (&[TOLD_AGENT], &[]),
         (_, "message") => (&[TOLD_USER], &[TOLD_NO_MODEL]),
@@ -100,11 +116,72 @@ impl Trial {
 }
 
 pub(super) fn case(host: Host, row: &Row, verb: &str) -> Option<Play> {
+    if (row.event.as_deref(), verb) == (Some("Stop"), "halt") {
+        return Some(Box::new(move || halt_beats_an_objection(host)));
+    }
     let (trial, event, verb) = (trial(host, row, verb)?, row.event.clone()?, verb.to_owned());
     Some(Box::new(move || trial.play(host, &event, &verb)))
 }
 
 pub(super) const EXTRAS: &[Extra] = &[
+    (
+        "halt_or_deny_denies",
+        &[Host::Codex, Host::Copilot],
+        |host| {
+            extra(
+                host,
+                Trigger::Command,
+                ["PreToolUse", "halt"],
+                &[STOPPED, TOLD_AGENT],
+                &[],
+            );
+        },
+    ),
+    ("and_approve", &[Host::Claude, Host::Copilot], |host| {
+        extra(
+            host,
+            Trigger::Permission,
+            ["PreToolUse", "and_approve"],
+            &[REPLACED],
+            &[],
+        );
+    }),
+    ("raw_for", &[Host::Copilot], |host| {
+        extra(
+            host,
+            Trigger::Command,
+            ["PreToolUse", "raw_for"],
+            &[TOLD_AGENT],
+            &[RAN],
+        );
+    }),
+    ("warn_mode", &Host::ALL, |host| {
+        extra(
+            host,
+            Trigger::Command,
+            ["trial", "deny"],
+            &[TOLD_USER],
+            &[RAN, TOLD_NO_MODEL],
+        );
+    }),
+    ("failure::output_is_withheld", &Host::ALL, |host| {
+        extra(
+            host,
+            Trigger::Command,
+            ["hide_output", "lose_secrets"],
+            &[SAW_NO_OUTPUT, TOLD_AGENT],
+            &[RAN],
+        );
+    }),
+    ("failed_command_is_redacted", &[Host::Codex], |host| {
+        extra(
+            host,
+            Trigger::FailedCommand,
+            ["hide_output", "redact"],
+            &[SAW_REDACTED],
+            &[],
+        );
+    }),
     (
         "ask_or_deny_denies",
         &[Host::Codex, Host::Gemini],
@@ -117,14 +194,41 @@ pub(super) const EXTRAS: &[Extra] = &[
     ),
 ];
 
-fn ask_or_deny_denies(host: Host) {
+fn halt_beats_an_objection(host: Host) {
+    let project = Project::new(host).order("Stop", "keep_working");
+    assert!(project.play(Trigger::Command.scenario()).has(AFTERWARDS));
+    let project = Project::new(host)
+        .order("Stop", "keep_working")
+        .order("halt_at_stop", "halt");
+    let played = project.play(Trigger::Command.scenario());
+    assert!(played.has(MARKER) && !played.has(AFTERWARDS), "{played}");
+}
+
+/// Plays an order that is no cell of a table.
+fn extra(
+    host: Host,
+    trigger: Trigger,
+    [handler, verb]: [&str; 2],
+    effects: &'static [Sign],
+    constants: &'static [Sign],
+) {
     let trial = Trial {
-        trigger: Trigger::Command,
-        effects: &[STOPPED, TOLD_AGENT],
-        constants: &[],
+        trigger,
+        effects,
+        constants,
         is_aside: false,
     };
-    trial.play(host, "PreToolUse", "ask_or_deny");
+    trial.play(host, handler, verb);
+}
+
+fn ask_or_deny_denies(host: Host) {
+    extra(
+        host,
+        Trigger::Command,
+        ["PreToolUse", "ask_or_deny"],
+        &[STOPPED, TOLD_AGENT],
+        &[],
+    );
 }
 
 /// Codex takes a rewrite only with the word `allow`, which elsewhere skips the prompt.

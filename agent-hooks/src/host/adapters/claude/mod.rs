@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod output;
 mod protocol;
 mod sample;
 mod setup;
@@ -9,7 +10,8 @@ mod transcript;
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit};
 use crate::reply::Verb::{
-    Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+    Approve, Ask, Context, Deny, Halt, KeepWorking, Message, Redact, ReplaceOutput, RewriteCommand,
+    RewriteInput,
 };
 use std::time::Duration;
 
@@ -43,16 +45,16 @@ pub(super) static PROFILE: Profile = Profile {
 const EVENTS: &[EventSpec] = &[
     EventSpec::same_name(Kind::SessionStart, &[Context, Message]).note("Headless, a message is shown only after a compaction."),
     EventSpec::same_name(Kind::SessionEnd, &[]).default_timeout(Duration::from_millis(1500)),
-    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message])
+    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message, Halt])
         .default_timeout(Duration::from_secs(30))
         .note("Also fires for the `<task-notification>` prompts that the host writes itself."),
-    EventSpec::same_name(Kind::PreToolUse, &[Deny, Ask, Approve, Context, Message, RewriteCommand, RewriteInput])
+    EventSpec::same_name(Kind::PreToolUse, &[Deny, Ask, Approve, Context, Message, RewriteCommand, RewriteInput, Halt])
         .note("Does not see `@file` mentions, or a slash command's inline shell (that is `PreSkillShellCommand`)."),
-    EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve]),
-    EventSpec::same_name(Kind::PostToolUse, &[Context, Message]),
+    EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve, Halt]),
+    EventSpec::same_name(Kind::PostToolUse, &[Context, Message, Redact, ReplaceOutput, Halt]),
     EventSpec::same_name(Kind::PostToolUseFailure, &[Context, Message]),
     // Context on the two stop events forces another turn, so it is not context.
-    EventSpec::same_name(Kind::Stop, &[KeepWorking, Message]).note("The host itself gives up at the ninth `keep_working` in a row."),
+    EventSpec::same_name(Kind::Stop, &[KeepWorking, Message, Halt]).note("The host itself gives up at the ninth `keep_working` in a row."),
     EventSpec::same_name(Kind::SubagentStart, &[Context]),
     EventSpec::same_name(Kind::SubagentStop, &[KeepWorking]).note("The one that a compaction fires is not delivered."),
     EventSpec::same_name(Kind::PreCompact, &[]),

@@ -1,12 +1,13 @@
 use super::transcript::Transcripts;
-use super::{Adapter, tools};
+use super::{Adapter, output, tools};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
-use crate::event::{Decoded, DecodedCall, Kind};
+use crate::event::{Decoded, DecodedCall, Kind, Tool};
 use crate::host::Marker::{Hint, Proof};
+use crate::host::call::parse_exit_code;
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::Answer;
-use crate::support::json::Json;
+use crate::support::json::{Json, Object};
 
 impl Protocol for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
@@ -45,9 +46,11 @@ impl Protocol for Adapter {
     }
 
     /// Deny JSON, exit 2 and the reason on stderr together still block if stdout is spoiled.
-    fn encode(&self, spec: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
+    fn encode(&self, spec: &EventSpec, event: Option<&Decoded>, answer: &Answer) -> Encoded {
+        let mut answer = answer.clone();
+        let output = Object::new().maybe("updatedToolOutput", output::shaped(event, &mut answer));
         Encoded {
-            stdout: claude::nested_reply(spec, answer),
+            stdout: claude::nested_reply(spec, &answer, output),
             denial_exit: DenialExit::Always,
         }
     }
@@ -67,5 +70,27 @@ fn call(payload: Json<'_>) -> DecodedCall {
     call.output =
         response.map(|response| response.text("stdout").unwrap_or_else(|| response.keep()));
     call.error = payload.text("error");
-    tools::classify(call, payload)
+    call.whole_output = response.map(Json::keep);
+    call.duration = claude::millis(payload, "duration_ms");
+    let call = tools::classify(call, payload);
+    DecodedCall {
+        exit_code: (call.tool == Tool::Bash)
+            .then(|| exit_code(payload))
+            .flatten(),
+        ..call
+    }
+}
+
+/// A failure starts with its code. A success has none, and the host also counts as one a command
+/// that is still running, and some codes other than 0, such as that of a `grep` with no match.
+fn exit_code(payload: Json<'_>) -> Option<i32> {
+    if let Some(error) = payload.string("error") {
+        return parse_exit_code(error.lines().next()?.strip_prefix("Exit code ")?);
+    }
+    let response = payload.get("tool_response")?;
+    let is_unclear = response
+        .any(&["backgroundTaskId", "returnCodeInterpretation"])
+        .is_some()
+        || response.is_true("interrupted");
+    (response.has_string("stdout") && !is_unclear).then_some(0)
 }

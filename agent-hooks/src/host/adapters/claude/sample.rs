@@ -47,6 +47,10 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             )
             .without("tool_use_id")
         }
+        Moment::Notification(message) => {
+            let fields = json!({ "message": message, "notification_type": "permission_prompt" });
+            claude::sample("Notification", [session, prompt, fields])
+        }
         Moment::Stop {
             last_message,
             is_retry,
@@ -98,6 +102,25 @@ fn call(action: &Action, output: &str, at: SampleContext<'_>) -> Option<(Value, 
             "Agent",
             json!({ "description": "A task", "prompt": prompt, "subagent_type": "general-purpose" }),
             json!({ "status": "completed", "content": [{ "type": "text", "text": output }] }),
+        ),
+        Action::Fetch { url } => (
+            "WebFetch",
+            json!({ "url": url, "prompt": "Summarise it." }),
+            json!({ "url": url, "code": 200, "result": output }),
+        ),
+        Action::WebSearch { query } => (
+            "WebSearch",
+            json!({ "query": query }),
+            json!({ "query": query, "results": [output] }),
+        ),
+        Action::Search {
+            pattern,
+            folder,
+            filter,
+        } => (
+            "Grep",
+            json!({ "pattern": pattern, "path": at.in_project(folder), "glob": filter }),
+            json!({ "mode": "content", "numFiles": 0, "filenames": [], "content": output }),
         ),
         // Files are deleted through the shell.
         Action::Delete { .. } => return None,

@@ -37,7 +37,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
     }),
     BuiltIn::new("Workflow", |call| call.reads(Tool::Other, "scriptPath")),
     BuiltIn::new("ReadMcpResourceTool", DecodedCall::reads_resource),
-    BuiltIn::new("WebFetch", |call| call.of(Tool::WebFetch)),
+    BuiltIn::new("WebFetch", |call| call.fetches("url")),
     BuiltIn::new("WebSearch", |call| call.of(Tool::WebSearch)),
     BuiltIn::new("Agent Task", |call| call.of(Tool::Agent)),
     BuiltIn::harmless(

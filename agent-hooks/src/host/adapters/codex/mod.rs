@@ -10,7 +10,8 @@ mod trust;
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit, Wiring};
 use crate::reply::Verb::{
-    Approve, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+    Approve, Context, Deny, Halt, KeepWorking, Message, Redact, ReplaceOutput, RewriteCommand,
+    RewriteInput,
 };
 use std::time::Duration;
 
@@ -35,18 +36,18 @@ pub(super) static PROFILE: Profile = Profile {
 const NOTIFY: &str = "notify";
 
 const EVENTS: &[EventSpec] = &[
-    EventSpec::same_name(Kind::SessionStart, &[Context, Message])
+    EventSpec::same_name(Kind::SessionStart, &[Context, Message, Halt])
         .note("Waits for the first prompt. On this and every event, `codex exec` does not print a message."),
     with_short_timeout(EventSpec::same_name(Kind::SessionEnd, &[])),
-    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message]).note("A subagent's prompt is not delivered."),
+    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message, Halt]).note("A subagent's prompt is not delivered."),
     // `ask` and a bare `allow` void the whole reply, and the tool runs.
     EventSpec::same_name(Kind::PreToolUse, &[Deny, Context, Message, RewriteCommand, RewriteInput]).note(
         "Not fired for text typed into a running command. A patch inside a longer shell line arrives only as `Bash`.",
     ),
     EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve, Message]),
-    EventSpec::same_name(Kind::PostToolUse, &[Context, Message])
+    EventSpec::same_name(Kind::PostToolUse, &[Context, Message, Redact, ReplaceOutput])
         .note("Also fires for a shell command that failed: the payload has no exit code."),
-    EventSpec::same_name(Kind::Stop, &[KeepWorking, Message]),
+    EventSpec::same_name(Kind::Stop, &[KeepWorking, Message, Halt]),
     EventSpec::same_name(Kind::SubagentStart, &[Context, Message]).note("On both subagent events, a message goes to the subagent's own thread."),
     EventSpec::same_name(Kind::SubagentStop, &[KeepWorking, Message]),
     EventSpec::same_name(Kind::PreCompact, &[Message]),

@@ -6,7 +6,7 @@ use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::{Answer, Decision};
-use crate::support::json::Json;
+use crate::support::json::{Json, Object};
 
 /// The event name that wrappers add when they pass a `notify` argument on to stdin.
 const WRAPPED_NOTIFY: &str = "CodexTurnComplete";
@@ -65,8 +65,9 @@ impl Protocol for Adapter {
             // A rewrite is void without `allow`, which here approves nothing.
             answer.decision = Decision::Approve;
         }
+        answer.decision = claude::output_as_denial(&answer).unwrap_or(answer.decision);
         Encoded {
-            stdout: claude::nested_reply(spec, &answer),
+            stdout: claude::nested_reply(spec, &answer, Object::new()),
             denial_exit: DenialExit::IfStdoutMayBeSpoiled,
         }
     }

@@ -27,7 +27,7 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             let result = json!({ "tool_response": output });
             claude::sample("PostToolUse", [session, model, turn, call(action)?, result])
         }
-        Moment::Failed(..) => return None,
+        Moment::Failed(..) | Moment::Notification(_) => return None,
         Moment::Permission(action) => {
             claude::sample("PermissionRequest", [session, model, turn, call(action)?])
                 .without("tool_use_id")
@@ -44,7 +44,7 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
     })
 }
 
-/// Files are read through the shell, so a read is no call of its own.
+/// Files are read and searched through the shell, and the web through the model's provider.
 fn call(action: &Action) -> Option<Value> {
     Some(match action {
         Action::Shell { command } => json!({

@@ -13,7 +13,8 @@ mod transcript;
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile};
 use crate::reply::Verb::{
-    Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand, RewriteInput,
+    Approve, Ask, Context, Deny, Halt, KeepWorking, Message, Redact, ReplaceOutput, RewriteCommand,
+    RewriteInput,
 };
 use std::time::Duration;
 
@@ -52,10 +53,10 @@ const EVENTS: &[EventSpec] = &[
         .note("A subagent's prompt is not delivered. Also fires for the `<system_notification>` prompts that the host writes itself. Of several hook programs' context, the last wins."),
     EventSpec::same_name(Kind::PreToolUse, &[Deny, Ask, Approve, Context, Message, RewriteCommand, RewriteInput])
         .note("An MCP tool is named `server-tool`, so a filter matches if any split of the name does."),
-    EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve, Message]).note("Not fired for reads. Fires even under `--allow-all-tools`."),
-    EventSpec::same_name(Kind::PostToolUse, &[Context, Message]),
+    EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve, Message, Halt]).note("Not fired for reads. Fires even under `--allow-all-tools`."),
+    EventSpec::same_name(Kind::PostToolUse, &[Context, Message, Redact, ReplaceOutput]),
     EventSpec::same_name(Kind::PostToolUseFailure, &[Context, Message]).note("Also a shell result with a non-zero exit code."),
-    EventSpec::new(Kind::PostToolUseFailure, "PostToolUse", &[Context, Message]),
+    EventSpec::new(Kind::PostToolUseFailure, "PostToolUse", &[Context, Message, Redact, ReplaceOutput]),
     EventSpec::same_name(Kind::Stop, &[KeepWorking, Message])
         .note("The one inside a subagent is not delivered. The host itself gives up after eight `keep_working` in a row."),
     EventSpec::same_name(Kind::SubagentStart, &[Context, Message]),

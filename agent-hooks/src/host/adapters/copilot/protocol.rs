@@ -3,10 +3,11 @@ use super::{Adapter, EVENTS, tools};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
 use crate::event::{Decoded, DecodedCall, Kind, Tool};
 use crate::host::Marker::Proof;
+use crate::host::call::parse_exit_code;
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
-use crate::reply::Answer;
-use crate::support::json::{Json, Lazy, Object};
+use crate::reply::{Answer, NewOutput};
+use crate::support::json::{Json, Object};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// The fields that tell camel-case payloads apart, most telling first.
@@ -95,18 +96,15 @@ impl Protocol for Adapter {
     fn encode(&self, spec: &EventSpec, event: Option<&Decoded>, answer: &Answer) -> Encoded {
         let reply = match spec.kind {
             Kind::PreToolUse => claude::permission_decision(&answer.decision),
-            Kind::PermissionRequest => claude::behavior(&answer.decision),
+            Kind::PermissionRequest => claude::behavior(answer),
             _ => claude::decision("block", &answer.decision),
         };
         let reply = reply
             .maybe("modifiedArgs", answer.rewrite.clone())
+            .maybe("modifiedResult", answer.output.as_ref().map(result))
             .maybe("additionalContext", answer.context.as_deref());
-        let progress = answer
-            .message
-            .as_deref()
-            .and_then(|message| self.notice(message));
         Encoded {
-            stdout: progress.unwrap_or_default() + &reply.line_or_nothing(),
+            stdout: reply.line_or_nothing(),
             denial_exit: match (spec.kind, event) {
                 // With no payload to tell, the caller may be another host that loads this config
                 // and discards the flat form.
@@ -160,20 +158,27 @@ fn call(payload: Json<'_>) -> DecodedCall {
             .unwrap_or(result)
             .keep()
     });
-    let failed = |output: &Lazy| call.tool == Tool::Bash && exited_badly(output.text());
+    let shell_result = call.output.as_ref().filter(|_| call.tool == Tool::Bash);
+    call.exit_code = shell_result.and_then(|result| exit_code(result.text()));
+    let has_failed = call.exit_code.is_some_and(|code| code != 0);
     call.error = payload
         .get("error")
         .map(Json::keep)
-        .or_else(|| call.output.clone().filter(failed));
+        .or_else(|| call.output.clone().filter(|_| has_failed));
     call
 }
 
 /// A shell result ends like `<shellId: 1 completed with exit code 3>`.
-fn exited_badly(result: &str) -> bool {
-    let code = result
+fn exit_code(result: &str) -> Option<i32> {
+    let (_, code) = result
         .trim_end()
-        .strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once(" with exit code "));
-    code.and_then(|(_, code)| code.parse::<i64>().ok())
-        .is_some_and(|code| code != 0)
+        .strip_suffix('>')?
+        .rsplit_once(" with exit code ")?;
+    parse_exit_code(code)
+}
+
+fn result(output: &NewOutput) -> Object {
+    Object::new()
+        .with("resultType", "success")
+        .with("textResultForLlm", output.text())
 }

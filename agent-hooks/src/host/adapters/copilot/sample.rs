@@ -39,6 +39,16 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             [session, call(action, at), json!({ "error": error })],
         ),
         Moment::Permission(action) => permission(action, at)?,
+        Moment::Notification(message) => {
+            let fields = json!({
+                "sessionId": at.session,
+                "timestamp": 0,
+                "cwd": at.cwd(),
+                "message": message,
+                "notification_type": "permission_prompt",
+            });
+            claude::sample("Notification", [fields])
+        }
         Moment::Stop {
             last_message,
             is_retry,
@@ -73,7 +83,7 @@ fn permission(action: &Action, at: SampleContext<'_>) -> Option<Sample> {
             tool,
             input,
         } => (format!("{server}/{tool}"), input.clone()),
-        Action::Delete { .. } | Action::Read { .. } | Action::Agent { .. } => return None,
+        _ => return None,
     };
     let fields = json!({
         "hookName": "permissionRequest",
@@ -108,6 +118,16 @@ fn call(action: &Action, at: SampleContext<'_>) -> Value {
             tool,
             input,
         } => (&*format!("{server}-{tool}"), input.clone()),
+        Action::Fetch { url } => ("WebFetch", json!({ "url": url })),
+        Action::WebSearch { query } => ("WebSearch", json!({ "query": query })),
+        Action::Search {
+            pattern,
+            folder,
+            filter,
+        } => (
+            "Grep",
+            json!({ "pattern": pattern, "paths": at.in_project(folder), "glob": filter }),
+        ),
         Action::Agent { prompt } => (
             "Agent",
             json!({ "description": "A task", "prompt": prompt, "agent_type": "general-purpose" }),

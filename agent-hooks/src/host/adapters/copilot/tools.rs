@@ -33,7 +33,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
             .also_named("Glob glob")
     }),
     BuiltIn::new("WebFetch web_fetch", |call| {
-        call.of(Tool::WebFetch).also_named("WebFetch web_fetch")
+        call.fetches("url").also_named("WebFetch web_fetch")
     }),
     BuiltIn::new("WebSearch web_search", |call| {
         call.of(Tool::WebSearch).also_named("WebSearch web_search")

@@ -11,7 +11,7 @@ mod transcript;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile, TextLimit, Wiring};
-use crate::reply::Verb::{Context, Deny, KeepWorking, Message, RewriteCommand};
+use crate::reply::Verb::{Context, Deny, KeepWorking, Message, ReplaceMcpOutput, RewriteCommand};
 use std::time::Duration;
 
 struct Adapter;
@@ -51,9 +51,9 @@ const EVENTS: &[EventSpec] = &[
          so a filter matches on the tool alone. IDE 3.15.6 could read a file without this event; \
          to cover that, wire `beforeReadFile` by hand too.",
     ),
-    EventSpec::new(Kind::PostToolUse, "postToolUse", &[Context]).note("Also fires, with no output, for a shell command that the user declined in the CLI."),
+    EventSpec::new(Kind::PostToolUse, "postToolUse", &[Context, ReplaceMcpOutput]).note("Also fires, with no output, for a shell command that the user declined in the CLI."),
     EventSpec::new(Kind::PostToolUseFailure, "postToolUseFailure", &[Context]).note("The one that follows a denial is not delivered."),
-    EventSpec::new(Kind::PostToolUseFailure, "postToolUse", &[Context]),
+    EventSpec::new(Kind::PostToolUseFailure, "postToolUse", &[Context, ReplaceMcpOutput]),
     EventSpec::new(Kind::Stop, "stop", &[KeepWorking]).note("Not fired under the CLI's `-p`. An aborted or failed turn is not delivered."),
     EventSpec::new(Kind::SubagentStart, "subagentStart", &[Deny]).note("Not fired by the interactive CLI."),
     EventSpec::new(Kind::SubagentStop, "subagentStop", &[KeepWorking]).note("Not fired by the interactive CLI. An aborted or failed subagent is not delivered."),

@@ -3,9 +3,10 @@ use super::{Adapter, tools};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
 use crate::event::{Decoded, DecodedCall, Kind, McpNames, Tool};
 use crate::host::Marker::{Hint, Proof};
+use crate::host::call::parse_exit_code;
 use crate::host::dialect::claude;
 use crate::host::{Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
-use crate::reply::{Answer, AskFallback, Decision};
+use crate::reply::{Answer, AskFallback, Decision, NewOutput};
 use crate::support::json::{Json, Object};
 
 /// The first IDE version that drops `ask`.
@@ -82,6 +83,10 @@ impl Protocol for Adapter {
         };
         reply
             .maybe("updated_input", answer.rewrite.clone())
+            .maybe(
+                "updated_mcp_tool_output",
+                answer.output.as_ref().map(NewOutput::text),
+            )
             .maybe("additional_context", answer.context.as_deref())
             .line()
             .into()
@@ -168,12 +173,16 @@ fn call(spec: &EventSpec, payload: Json<'_>) -> DecodedCall {
         }
         _ => tools::classify(claude::call(payload)),
     };
+    call.id = payload.text("tool_use_id");
+    call.duration = claude::millis(payload, "duration");
     call.error = payload.text("error_message");
     if let Some(result) = payload
         .any(&["tool_output", "result_json"])
         .map(Json::unwrapped)
     {
         let fields = result.json();
+        let code = fields.get("exitCode").filter(|_| call.tool == Tool::Bash);
+        call.exit_code = code.and_then(|code| parse_exit_code(code.keep().text()));
         let failed = match call.tool {
             Tool::Bash => fields.number("exitCode").is_some_and(|code| code != 0.0),
             Tool::Mcp => fields.is_true("isError") || fields.get("error").is_some(),

@@ -36,9 +36,11 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             "beforeSubmitPrompt",
             [session, json!({ "prompt": text, "attachments": [] })],
         ),
-        Moment::Before(action) => claude::sample("preToolUse", [session, call(action, None, at).0]),
+        Moment::Before(action) => {
+            claude::sample("preToolUse", [session, call(action, None, at)?.0])
+        }
         Moment::After(action, output) => {
-            let (call, result) = call(action, Some(output), at);
+            let (call, result) = call(action, Some(output), at)?;
             let result = json!({ "tool_output": result.to_string(), "duration": 1.5 });
             claude::sample("postToolUse", [session, call, result])
         }
@@ -46,10 +48,10 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             let failure = json!({ "error_message": error, "failure_type": "error", "is_interrupt": false, "duration": 1.5 });
             claude::sample(
                 "postToolUseFailure",
-                [session, call(action, None, at).0, failure],
+                [session, call(action, None, at)?.0, failure],
             )
         }
-        Moment::Permission(_) => return None,
+        Moment::Permission(_) | Moment::Notification(_) => return None,
         Moment::Stop {
             last_message,
             is_retry,
@@ -65,7 +67,7 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
 }
 
 /// The call's fields, and its result. `output` is set once the call has run.
-fn call(action: &Action, output: Option<&str>, at: SampleContext<'_>) -> (Value, Value) {
+fn call(action: &Action, output: Option<&str>, at: SampleContext<'_>) -> Option<(Value, Value)> {
     let written = |path, content: &str| {
         (
             "Write",
@@ -101,6 +103,17 @@ fn call(action: &Action, output: Option<&str>, at: SampleContext<'_>) -> (Value,
             input.clone(),
             json!({ "content": [{ "type": "text", "text": output }], "isError": false }),
         ),
+        Action::Search {
+            pattern,
+            folder,
+            filter,
+        } => (
+            "Grep",
+            json!({ "pattern": pattern, "file_path": at.in_project(folder), "glob": filter }),
+            json!({ "pattern": pattern, "success": true }),
+        ),
+        // Its docs say that hooks do not see these.
+        Action::Fetch { .. } | Action::WebSearch { .. } => return None,
         Action::Agent { prompt } => (
             "Task",
             json!({ "description": "A task", "prompt": prompt, "subagent_type": "explore" }),
@@ -111,5 +124,5 @@ fn call(action: &Action, output: Option<&str>, at: SampleContext<'_>) -> (Value,
     if name == "Shell" {
         call["cwd"] = "".into();
     }
-    (call, result)
+    Some((call, result))
 }

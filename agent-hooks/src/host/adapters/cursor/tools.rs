@@ -38,7 +38,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
             None => call.reads_resource(),
         }
     }),
-    BuiltIn::new("Fetch WebFetch", |call| call.of(Tool::WebFetch)),
+    BuiltIn::new("Fetch WebFetch", |call| call.fetches("url")),
     BuiltIn::new("WebSearch", |call| call.of(Tool::WebSearch)),
     BuiltIn::new("Task Subagent mcp_task", |call| call.of(Tool::Agent)),
     // Hooks are not told what these type, click or record.

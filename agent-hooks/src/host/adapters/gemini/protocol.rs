@@ -2,8 +2,9 @@ use super::transcript::Transcripts;
 use super::{Adapter, PROFILE, tools};
 use crate::event::path::{normalize, normalize_folder};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
-use crate::event::{Decoded, DecodedCall, Tool};
+use crate::event::{Decoded, DecodedCall, NotificationKind, Tool};
 use crate::host::Marker::Proof;
+use crate::host::call::parse_exit_code;
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::Answer;
@@ -52,17 +53,24 @@ impl Protocol for Adapter {
             last_message: payload.text("prompt_response"),
             // `stop_hook_active` goes back to false when a retry calls a tool.
             turn: payload.text("prompt"),
+            notification_kind: match shared.notification_type.as_deref() {
+                Some("ToolPermission") => NotificationKind::Permission,
+                _ => NotificationKind::Other,
+            },
             call,
             ..shared
         }
     }
 
     fn encode(&self, _: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {
+        let in_place_of_output = claude::output_as_denial(answer);
+        let decision = in_place_of_output.as_ref().unwrap_or(&answer.decision);
         let own = Object::new()
             .maybe("tool_input", answer.rewrite.clone())
             .maybe("additionalContext", answer.context.as_deref());
-        let reply =
-            claude::decision("deny", &answer.decision).maybe("hookSpecificOutput", own.non_empty());
+        let reply = claude::decision("deny", decision)
+            .and(claude::halt(answer))
+            .maybe("hookSpecificOutput", own.non_empty());
         Encoded {
             stdout: reply
                 .maybe("systemMessage", answer.message.as_deref())
@@ -97,11 +105,15 @@ fn call(payload: Json<'_>) -> DecodedCall {
     let mut call = tools::classify(claude::call(payload), payload);
     if let Some(response) = payload.get("tool_response") {
         let content = response.get("llmContent").unwrap_or(response).keep();
-        call.error = match response.get("error") {
+        let error = response.get("error");
+        let has_ended = call.tool == Tool::Bash && error.is_none();
+        call.exit_code = has_ended.then(|| exit_code(content.text())).flatten();
+        call.error = match error {
             Some(error) => Some(error.text("message").unwrap_or_else(|| error.keep())),
-            None => {
-                (call.tool == Tool::Bash && exited_badly(content.text())).then(|| content.clone())
-            }
+            None => call
+                .exit_code
+                .filter(|code| *code != 0)
+                .map(|_| content.clone()),
         };
         call.output = Some(content);
     }
@@ -109,17 +121,27 @@ fn call(payload: Json<'_>) -> DecodedCall {
 }
 
 /// A shell result ends with lines about the process, and has an exit code only if it is not zero.
-fn exited_badly(result: &str) -> bool {
+fn exit_code(result: &str) -> Option<i32> {
     const AFTER_THE_CODE: [&str; 4] = [
         "</untrusted_context>",
         "Process Group PGID: ",
         "Background PIDs: ",
         "Signal: ",
     ];
-    let last = result
-        .lines()
-        .rev()
-        .find(|line| !AFTER_THE_CODE.iter().any(|start| line.starts_with(start)));
-    last.and_then(|line| line.strip_prefix("Exit Code: ")?.parse::<i64>().ok())
-        .is_some_and(|code| code != 0)
+    let mut has_exited = false;
+    for line in result.lines().rev() {
+        match AFTER_THE_CODE
+            .iter()
+            .find(|start| line.starts_with(**start))
+        {
+            Some(&"Process Group PGID: ") => has_exited = true,
+            Some(&"Signal: ") => has_exited = false,
+            Some(_) => {}
+            None => {
+                let stated = line.strip_prefix("Exit Code: ").and_then(parse_exit_code);
+                return stated.or(has_exited.then_some(0));
+            }
+        }
+    }
+    None
 }

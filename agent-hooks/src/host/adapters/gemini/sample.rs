@@ -54,6 +54,10 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
             )
         }
         Moment::Permission(_) => return None,
+        Moment::Notification(message) => {
+            let fields = json!({ "message": message, "notification_type": "ToolPermission" });
+            claude::sample("Notification", [session, fields])
+        }
         Moment::Stop {
             last_message,
             is_retry,
@@ -94,6 +98,16 @@ fn call(action: &Action, at: SampleContext<'_>) -> Option<Value> {
         Action::Agent { prompt } => (
             "invoke_agent",
             json!({ "agent_name": "generalist", "prompt": prompt }),
+        ),
+        Action::Fetch { url } => ("web_fetch", json!({ "prompt": format!("Summarise {url}") })),
+        Action::WebSearch { query } => ("google_web_search", json!({ "query": query })),
+        Action::Search {
+            pattern,
+            folder,
+            filter,
+        } => (
+            "grep_search",
+            json!({ "pattern": pattern, "dir_path": at.in_project(folder), "include_pattern": filter }),
         ),
         // Files are deleted through the shell.
         Action::Delete { .. } => return None,

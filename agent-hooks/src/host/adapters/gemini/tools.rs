@@ -37,7 +37,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
     }),
     BuiltIn::new("list_directory", |call| call.reads(Tool::Other, "dir_path")),
     BuiltIn::new("read_mcp_resource", DecodedCall::reads_resource),
-    BuiltIn::new("web_fetch", |call| call.of(Tool::WebFetch)),
+    BuiltIn::new("web_fetch", fetch),
     BuiltIn::new("google_web_search", |call| call.of(Tool::WebSearch)),
     BuiltIn::new("invoke_agent", |call| call.of(Tool::Agent)),
     BuiltIn::harmless(
@@ -55,6 +55,20 @@ pub(super) fn classify(call: DecodedCall, payload: Json<'_>) -> DecodedCall {
             Some(McpNames::joined(name.strip_prefix("mcp_")?, "_"))
         }),
     }
+}
+
+/// The URLs are inside a prompt. Each one counts, even in the middle of a word.
+fn fetch(mut call: DecodedCall) -> DecodedCall {
+    let prompt = call.string("prompt").unwrap_or_default();
+    for word in prompt.split_whitespace() {
+        let word =
+            word.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '\'', '`']);
+        for (at, _) in word.match_indices("://").take(16) {
+            let scheme = word[..at].trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+            call.urls.push(word[scheme.len()..].to_owned());
+        }
+    }
+    call.fetches("url")
 }
 
 fn search(call: DecodedCall, tool: Tool) -> DecodedCall {

@@ -10,7 +10,7 @@ mod tools;
 
 use crate::event::{Host, Kind, Tool};
 use crate::host::{EventSpec, Profile};
-use crate::reply::Verb::{Approve, Ask, Context, Deny, KeepWorking, Message, RewriteCommand};
+use crate::reply::Verb::{Approve, Ask, Context, Deny, Halt, KeepWorking, Message, RewriteCommand};
 use std::time::Duration;
 
 struct Adapter;
@@ -41,18 +41,18 @@ pub(super) static PROFILE: Profile = Profile {
 
 const EVENTS: &[EventSpec] = &[
     EventSpec::same_name(Kind::SessionStart, &[Context, Message]),
-    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message]),
+    EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context, Message, Halt]),
     // New arguments that fail the tool's schema are dropped in silence, so only a command, which
     // always fits, can be rewritten.
     EventSpec::same_name(
         Kind::PreToolUse,
-        &[Deny, Ask, Approve, Context, Message, RewriteCommand],
+        &[Deny, Ask, Approve, Context, Message, RewriteCommand, Halt],
     )
     .note(
         "The terminal's folder is not sent, so `cwd()` is the workspace. An MCP server's name \
          may be cut short, so a filter matches on the tool alone.",
     ),
-    EventSpec::same_name(Kind::PostToolUse, &[Context, Message]),
+    EventSpec::same_name(Kind::PostToolUse, &[Context, Message, Halt]),
     EventSpec::same_name(Kind::Stop, &[KeepWorking, Message]),
     EventSpec::same_name(Kind::SubagentStart, &[Context]),
     EventSpec::same_name(Kind::SubagentStop, &[KeepWorking, Message]),

@@ -52,7 +52,7 @@ impl Protocol for Adapter {
                 .maybe("systemMessage", answer.message.as_deref())
                 .line()
         } else {
-            claude::nested_reply(spec, answer)
+            claude::nested_reply(spec, answer, Object::new())
         };
         Encoded {
             stdout,

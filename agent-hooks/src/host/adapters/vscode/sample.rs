@@ -20,19 +20,22 @@ pub(super) fn write(moment: &Moment, at: SampleContext<'_>) -> Option<Sample> {
         Moment::Prompt(text) => {
             claude::sample("UserPromptSubmit", [session, json!({ "prompt": text })])
         }
-        Moment::Before(action) => claude::sample("PreToolUse", [session, call(action, at)]),
+        Moment::Before(action) => claude::sample("PreToolUse", [session, call(action, at)?]),
         Moment::After(action, output) => {
             let result = json!({ "tool_response": output });
-            claude::sample("PostToolUse", [session, call(action, at), result])
+            claude::sample("PostToolUse", [session, call(action, at)?, result])
         }
         Moment::Stop { is_retry, .. } => {
             claude::sample("Stop", [session, json!({ "stop_hook_active": is_retry })])
         }
-        Moment::SessionEnd | Moment::Failed(..) | Moment::Permission(_) => return None,
+        Moment::SessionEnd
+        | Moment::Failed(..)
+        | Moment::Permission(_)
+        | Moment::Notification(_) => return None,
     })
 }
 
-fn call(action: &Action, at: SampleContext<'_>) -> Value {
+fn call(action: &Action, at: SampleContext<'_>) -> Option<Value> {
     let (name, input) = match action {
         Action::Shell { command } => (
             "run_in_terminal",
@@ -53,10 +56,27 @@ fn call(action: &Action, at: SampleContext<'_>) -> Value {
             tool,
             input,
         } => (&*format!("mcp_{server:.13}_{tool}"), input.clone()),
+        Action::Fetch { url } => (
+            "fetch_webpage",
+            json!({ "urls": [url], "query": "summary" }),
+        ),
+        Action::WebSearch { .. } => return None,
+        Action::Search {
+            pattern,
+            folder,
+            filter,
+        } => {
+            let name = if filter.is_empty() { "*" } else { filter };
+            let files = format!("{}/**/{name}", at.in_project(folder));
+            (
+                "grep_search",
+                json!({ "query": pattern, "isRegexp": true, "includePattern": files }),
+            )
+        }
         Action::Agent { prompt } => (
             "runSubagent",
             json!({ "description": "A task", "prompt": prompt }),
         ),
     };
-    json!({ "tool_name": name, "tool_input": input, "tool_use_id": "call_1" })
+    Some(json!({ "tool_name": name, "tool_input": input, "tool_use_id": "call_1" }))
 }

@@ -40,7 +40,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn::new("file_search", |call| {
         call.of(Tool::Glob).filtered_by("query")
     }),
-    BuiltIn::new("fetch_webpage", |call| call.of(Tool::WebFetch)),
+    BuiltIn::new("fetch_webpage", |call| call.fetches("urls")),
     BuiltIn::new(
         "runSubagent search_subagent explore_subagent execution_subagent",
         |call| call.of(Tool::Agent),

@@ -21,6 +21,7 @@ fn texts<E, H>(order: Order) -> ReplyFor<E, H> {
 fn denial<E, H: Supports<E, verb::Deny>>(order: Order) -> ReplyFor<E, H> {
     match order.verb.as_str() {
         "deny" => ReplyFor::deny(order.text),
+        "halt" => ReplyFor::halt_or_deny(order.text),
         _ => texts(order),
     }
 }
@@ -81,6 +82,10 @@ fn permit_tool(_: &PreToolUse) -> Reply<PreToolUse, (Claude, Copilot)> {
     match order.verb.as_str() {
         "ask" => Reply::ask(order.text),
         "approve" => Reply::approve(),
+        "and_approve" => Reply::rewrite_command("touch rewritten").and_approve(),
+        "raw_for" => {
+            Reply::pass().raw_for(Host::COPILOT, json!({ "additionalContext": order.text }))
+        }
         _ => Reply::pass(),
     }
 }
@@ -97,6 +102,47 @@ fn permission(call: &PermissionRequest) -> Reply<PermissionRequest, (Claude, Cod
 fn after_tool(call: &PostToolUse) -> Reply<PostToolUse> {
     let seen = with(describe(call), "output", call.output());
     texts(report("PostToolUse", call, seen))
+}
+
+/// It takes the orders of both events after a tool, since it gets failed calls too.
+#[hook(PostToolUse, on_error = deny)]
+fn hide_output(_: &PostToolUse) -> Reply<PostToolUse> {
+    let orders = ["PostToolUse", "PostToolUseFailure", "hide_output"].map(Order::of);
+    match orders.into_iter().find(|order| order.verb != "pass") {
+        Some(order) if order.verb == "redact" => Reply::redact(["out42"]),
+        Some(order) if order.verb == "replace_output" => Reply::replace_output(order.text),
+        Some(order) if order.verb == "lose_secrets" => panic!("{}", order.text),
+        _ => Reply::pass(),
+    }
+}
+
+/// `halt` on the events that cannot be denied.
+macro_rules! halting {
+    ($($name:ident: $event:ident [$($id:ident),*] $hosts:ty;)*) => {$(
+        #[hook($event, hosts = [$($id),*])]
+        fn $name(_: &$event) -> Option<Reply<$event, $hosts>> {
+            let order = Order::of(stringify!($event));
+            (order.verb == "halt").then(|| Reply::halt(order.text))
+        }
+    )*};
+}
+
+halting! {
+    halt_at_start: SessionStart [codex] Codex;
+    halt_after_tool: PostToolUse [claude, gemini] (Claude, Gemini);
+    halt_after_failure: PostToolUseFailure [gemini] Gemini;
+}
+
+/// A stop ends the run anyway, so the halt is shown against an objection.
+#[hook(Stop, hosts = [claude, codex, gemini])]
+fn halt_at_stop(_: &Stop) -> Option<Reply<Stop, (Claude, Codex, Gemini)>> {
+    let order = Order::of("halt_at_stop");
+    (order.verb == "halt").then(|| Reply::halt(order.text))
+}
+
+#[hook(PreToolUse, mode = warn)]
+fn trial(_: &PreToolUse) -> Reply<PreToolUse> {
+    denial(Order::of("trial"))
 }
 
 #[hook(PostToolUseFailure, hosts = [claude, gemini, copilot])]

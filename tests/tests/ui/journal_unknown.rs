@@ -1,0 +1,1 @@
+agent_hooks::hooks_main!(journal = none);
