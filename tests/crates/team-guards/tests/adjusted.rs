@@ -53,8 +53,8 @@ fn warn_puts_the_librarys_guard_on_trial() {
     let hook = || sandbox.hook(env!("CARGO_BIN_EXE_cautious"));
     for host in DEFAULT_HOSTS {
         let ran = hook().run(Payload::write(host, "a.pem", ""));
-        ran.passes(host)
-            .says("`keys` is in warn mode, and would deny");
+        ran.passes(host);
+        ran.says("`keys` is in warn mode, and would deny");
     }
     hook()
         .args(["list"])

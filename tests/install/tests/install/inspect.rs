@@ -18,7 +18,7 @@ fn list_shows_handlers_with_their_places() {
     let guard = json!({
         "name": "no_danger", "module": "team", "file": "src/main.rs", "line": 5, "event": "PreToolUse", "native_event": null,
         "tools": ["Bash"], "native_tools": [], "path": null, "touches": null, "writes": null,
-        "hosts": ["codex"], "guard": true, "background": null, "timeout_ms": 120_000,
+        "hosts": ["codex"], "guard": true, "mode": "enforce", "background": null, "timeout_ms": 120_000,
     });
     assert_eq!(
         (&listed["handlers"][0], &listed["handlers"][1]["guard"]),
