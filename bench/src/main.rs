@@ -3,6 +3,7 @@
 
 mod backtest;
 mod compare;
+mod log;
 mod payload;
 mod process;
 mod program;
@@ -27,6 +28,7 @@ const PARTS: &[(&str, Part)] = &[
     ("first", first),
     ("growth", growth),
     ("backtest", backtest::backtest),
+    ("log", log::log),
     ("build", build),
 ];
 const HARMLESS: &str = "cargo test --workspace";

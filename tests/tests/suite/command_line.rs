@@ -177,3 +177,25 @@ fn at_a_terminal_it_prints_help_and_does_not_wait() {
         "{ran:#?}"
     );
 }
+
+#[test]
+fn a_tried_shell_line_runs_in_the_folder_where_you_stand() {
+    let sandbox = Sandbox::default();
+    sandbox.write("project/.git/HEAD", "");
+    sandbox.write("project/api/a.txt", "");
+    let mut command = sandbox.command(env!("CARGO_BIN_EXE_backtested"));
+    command
+        .current_dir(sandbox.project.join("api"))
+        .env("DESCRIBE", "1");
+    let tried = command.args(["try", "shell", "ls"]).output().unwrap();
+    let stdout = String::from_utf8_lossy(&tried.stdout);
+    let answers: Vec<_> = stdout
+        .lines()
+        .filter(|line| line.contains(" deny: "))
+        .collect();
+    assert_eq!(answers.len(), 5, "{stdout}");
+    assert!(
+        answers.iter().all(|line| line.contains(r#""Bash","api""#)),
+        "{stdout}"
+    );
+}

@@ -137,11 +137,13 @@ impl Project {
         self.write(path, format!("{value:#}\n"));
     }
 
-    /// Every file and folder of the project and the home, apart from git's own.
+    /// Every file and folder of the project and the home, apart from git's own and the state
+    /// folder, where any slow call is journalled.
     pub(crate) fn snapshot(&self) -> BTreeMap<PathBuf, String> {
         let paths = [self.root(), self.home()].into_iter().flat_map(walk);
         paths
             .filter(|path| !path.iter().any(|part| part == ".git"))
+            .filter(|path| !path.starts_with(self.home().join(".local")))
             .map(|path| {
                 let bytes = fs::read(&path).unwrap_or_default();
                 (path, String::from_utf8_lossy(&bytes).into_owned())

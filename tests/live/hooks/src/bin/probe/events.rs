@@ -105,8 +105,8 @@ fn after_tool(call: &PostToolUse) -> Reply<PostToolUse> {
 }
 
 /// It takes the orders of both events after a tool, since it gets failed calls too.
-#[hook(PostToolUse, on_error = deny)]
-fn hide_output(_: &PostToolUse) -> Reply<PostToolUse> {
+#[hook(PostToolUse, on_error = deny, hosts = [claude, codex, gemini, copilot])]
+fn hide_output(_: &PostToolUse) -> Reply<PostToolUse, _> {
     let orders = ["PostToolUse", "PostToolUseFailure", "hide_output"].map(Order::of);
     match orders.into_iter().find(|order| order.verb != "pass") {
         Some(order) if order.verb == "redact" => Reply::redact(["out42"]),
