@@ -107,6 +107,8 @@ mod tests {
             "git push --mirror",
             "git push --force-with-lease=main",
             "uv run GIT.exe push --mir",
+            // On Windows most hosts run PowerShell, to which this is a syntax error.
+            #[cfg(unix)]
             "if true; then sudo /usr/bin/git push -f; fi",
             "nice sh -c 'git push -f'",
         ] {

@@ -44,8 +44,13 @@ fn play<E, H>(
 
 fn act(word: &str, text: &str, event: &Event) {
     let shell = || {
-        let mut shell = Command::new("sh");
-        shell.args(["-c", text]);
+        let (program, flag) = if cfg!(windows) {
+            ("cmd", "/c")
+        } else {
+            ("sh", "-c")
+        };
+        let mut shell = Command::new(program);
+        shell.args([flag, text]);
         shell
     };
     match word {

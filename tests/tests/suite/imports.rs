@@ -13,11 +13,11 @@ type Files<'a> = &'a [(&'a str, &'a str)];
 
 fn wired(files: Files<'_>) -> Sandbox {
     let sandbox = Sandbox::default();
+    // A cross-compiler's path has no drive.
+    let program = std::path::absolute(SCRIPTED).unwrap();
+    let program = format!("'{}'", program.display()).replace('\\', "/");
     for (path, text) in files {
-        sandbox.write(
-            path,
-            text.replace("$US", &format!("'{}'", SCRIPTED.replace('\\', "/"))),
-        );
+        sandbox.write(path, text.replace("$US", &program));
     }
     sandbox
 }

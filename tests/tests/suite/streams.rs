@@ -77,6 +77,15 @@ fn a_child_does_not_get_the_hosts_streams() {
     );
 }
 
+#[test]
+#[cfg(windows)]
+fn a_child_does_not_get_the_hosts_streams() {
+    assert_relayed(
+        "print=before+run=echo out&>&2 echo err+print=after",
+        &["before", "out", "err", "after"],
+    );
+}
+
 /// The child lives as long as the sandbox, so a stream that it held would never close.
 #[test]
 #[cfg(unix)]

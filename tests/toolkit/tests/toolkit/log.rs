@@ -1,4 +1,4 @@
-use crate::support::{Bench, json_lines};
+use crate::support::{Bench, RACERS, json_lines};
 use serde_json::json;
 use std::collections::BTreeSet;
 use std::{fs, io};
@@ -12,7 +12,7 @@ fn parallel_appends_lose_nothing() {
         .iter()
         .map(|line| (line["writer"].as_str(), line["line"].as_u64()))
         .collect();
-    assert_eq!((lines.len(), distinct.len()), (320, 320));
+    assert_eq!((lines.len(), distinct.len()), (10 * RACERS, 10 * RACERS));
     assert!(
         lines
             .iter()

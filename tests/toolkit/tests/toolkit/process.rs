@@ -42,6 +42,30 @@ fn a_batch_file_is_found_by_its_bare_name() {
     assert_eq!(tool.arg("word").run().unwrap().stdout().trim(), "word");
 }
 
+/// The child in the background holds the file `held` open for as long as it lives.
+#[cfg(windows)]
+#[test]
+fn a_timeout_ends_the_children_of_a_batch_file() {
+    use std::os::windows::fs::OpenOptionsExt;
+    use std::time::{Duration, Instant};
+    let bench = Bench::new();
+    let linger = "ping -n 600 127.0.0.1";
+    bench.write("tool.cmd", format!("start /b {linger} >held\r\n{linger}"));
+    let tool = bench.event().process("./tool");
+    let error = tool.timeout(Duration::from_secs(5)).run().unwrap_err();
+    assert_eq!(
+        error.kind(),
+        agent_hooks::toolkit::ProcessErrorKind::TimedOut
+    );
+
+    let (held, start) = (bench.project().join("held"), Instant::now());
+    let mut alone = std::fs::OpenOptions::new();
+    while let Err(error) = alone.read(true).share_mode(0).open(&held) {
+        assert!(start.elapsed() < Duration::from_mins(1), "{error}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
 #[cfg(unix)]
 mod unix {
     use super::*;

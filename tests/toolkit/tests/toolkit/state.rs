@@ -1,4 +1,4 @@
-use crate::support::Bench;
+use crate::support::{Bench, RACERS};
 use agent_hooks_tests::walk;
 use std::fs;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ fn parallel_updates_lose_nothing() {
     let sizes = Bench::new().race(|number| format!("add {number}"));
     let mut sizes: Vec<_> = sizes.iter().map(|size| size.as_u64().unwrap()).collect();
     sizes.sort_unstable();
-    assert_eq!(sizes, (1..=32).collect::<Vec<_>>());
+    assert_eq!(sizes, (1..=RACERS as u64).collect::<Vec<_>>());
 }
 
 #[test]

@@ -8,6 +8,9 @@ use std::cell::RefCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// Windows starts a process slowly, and the first waits only a few seconds for its payload.
+pub(crate) const RACERS: usize = if cfg!(windows) { 6 } else { 32 };
+
 thread_local! {
     static CAUGHT: RefCell<Option<Stop>> = const { RefCell::new(None) };
 }
@@ -85,9 +88,9 @@ impl Bench {
         result(self.hook().run(self.prompt(order)))
     }
 
-    /// Starts 32 hook processes, and only then gives each its order.
+    /// Starts [`RACERS`] hook processes, and only then gives each its order.
     pub(crate) fn race(&self, order: impl Fn(usize) -> String) -> Vec<Value> {
-        let mut hooks: Vec<_> = (0..32).map(|_| self.hook().start()).collect();
+        let mut hooks: Vec<_> = (0..RACERS).map(|_| self.hook().start()).collect();
         for (number, hook) in hooks.iter_mut().enumerate() {
             hook.send(self.prompt(&order(number)).as_bytes());
         }
