@@ -21,7 +21,13 @@ jobs:
       # This is the oldest supported compiler. The compile-fail tests expect its wording.
       - run: rustup toolchain install 1.95.0 --profile minimal
       - run: rustup default 1.95.0
-      - run: cargo test --workspace
+      # This includes the install tests: tests/install on Linux and macOS, tests/windows on Windows.
+      - run: cargo test --workspace --no-fail-fast
+      - name: Run the entries under Windows PowerShell 5.1
+        if: runner.os == 'Windows'
+        run: cargo test --package windows-tests
+        env:
+          AGENT_HOOKS_PWSH: powershell.exe
 
   lint:
     runs-on: ubuntu-latest
