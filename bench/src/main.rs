@@ -59,10 +59,13 @@ fn run(names: &[String]) -> Result<()> {
     fs::create_dir(project.join("src"))?;
     env::set_current_dir(&project)?;
     succeed(Command::new("git").args(["init", "--quiet"]))?;
+    let state = tempfile::tempdir()?;
     // Set here, so that starting a child does not include copying the environment.
     // SAFETY: there is no other thread.
     unsafe {
         env::set_var("CLAUDE_PROJECT_DIR", &project);
+        // Each denial is added to the journal.
+        env::set_var("XDG_STATE_HOME", state.path());
         // `cargo run` sets it, and the loader's longer search would slow the baseline.
         env::remove_var("LD_LIBRARY_PATH");
     }

@@ -15,8 +15,13 @@ fn shell(runner: &Runner, project: &Project, line: &str) -> Ran {
 /// Checks for the host's own form of a denial, and gives the reason. PowerShell ends lines with CRLF.
 #[track_caller]
 fn denial(ran: Ran, host: &str) -> String {
+    denial_with(TestHost::get(host).replies.denial_code, ran, host)
+}
+
+#[track_caller]
+fn denial_with(code: i32, ran: Ran, host: &str) -> String {
     let host = TestHost::get(host);
-    let ran = ran.exits(host.replies.denial_code);
+    let ran = ran.exits(code);
     let reason = ran.reason();
     assert_eq!(ran.json(), host.denial(&reason).parse::<Value>().unwrap());
     reason
@@ -30,7 +35,8 @@ fn guards(runner: &Runner) {
     shell(runner, &project, "ls").passes(host).logs(&[]);
 
     fs::remove_dir_all(project.root().join(INSTALL_DIR)).unwrap();
-    let reason = denial(shell(runner, &project, "ls"), runner.owner);
+    let code = TestHost::get(runner.owner).replies.blind_denial_code;
+    let reason = denial_with(code, shell(runner, &project, "ls"), runner.owner);
     assert!(reason.contains("launcher"), "{reason}");
 }
 

@@ -25,7 +25,9 @@ pub(super) const LAYOUT: Layout = Layout {
     // Hooks start where the agent was started, and no variable names the project.
     root_in_sh: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
     // PowerShell may misread letters outside ASCII in git's output, so it asks only for the way up.
-    root_in_powershell: Some("$PWD.Path + '/' + $(git rev-parse --show-cdup 2>$null)"),
+    root_in_powershell: Some(
+        "$PWD.Path + '/' + $(try { git rev-parse --show-cdup 2>$null } catch { })",
+    ),
     // A changed entry is skipped until the user reviews it, so nothing in one follows the handlers.
     timeout: EntryTimeout::Fixed(Duration::from_mins(15)),
     project_rules: RuleLocation::SharedFile("AGENTS.md"),
