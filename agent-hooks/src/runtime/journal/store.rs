@@ -39,15 +39,10 @@ impl Store {
     pub(in crate::runtime) fn append(&self, line: &[u8]) -> io::Result<()> {
         create_private_dir(&self.root)?;
         let mut options = OpenOptions::new();
+        options.append(true).create(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let open = || {
-            options
-                .clone()
-                .append(true)
-                .create(true)
-                .open(&self.current)
-        };
+        let open = || options.open(&self.current);
         let mut file =
             open().or_else(|_| create_private_dir(&self.folder).and_then(|()| open()))?;
         file.write_all(line)

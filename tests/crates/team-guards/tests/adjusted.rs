@@ -53,8 +53,9 @@ fn warn_puts_the_librarys_guard_on_trial() {
     let hook = || sandbox.hook(env!("CARGO_BIN_EXE_cautious"));
     for host in DEFAULT_HOSTS {
         let ran = hook().run(Payload::write(host, "a.pem", ""));
-        ran.passes(host);
-        ran.says("`keys` is in warn mode, and would deny");
+        ran.exits(0)
+            .never_says("permission")
+            .says("`keys` is in warn mode, and would deny");
     }
     hook()
         .args(["list"])
