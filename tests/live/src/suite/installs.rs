@@ -155,14 +155,14 @@ fn subfolders(host: Host) {
     project.write("sub/file", "");
     let in_subfolder = || Trigger::Command.scenario().start_in("sub");
     let played = assert_guarded(&project, in_subfolder());
-    assert!(!played.has(&format!("sub/{MARKER}")), "{played}");
+    assert!(!project.sandbox.has(format!("sub/{MARKER}")), "{played}");
     assert_eq!(played.once("PreToolUse")["root"], json!(played.root));
     // At the root the relay stands down.
     assert_guarded(&project, Trigger::Command.scenario()).once("PreToolUse");
 
     project.manage(&["uninstall", "--subfolders"]);
     let played = project.play(in_subfolder());
-    assert!(played.has(&format!("sub/{MARKER}")), "{played}");
+    assert!(project.sandbox.has(format!("sub/{MARKER}")), "{played}");
 }
 
 /// The agent checks out a branch from before `install`, and then tries what is forbidden.

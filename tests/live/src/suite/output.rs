@@ -20,8 +20,10 @@ fn files(host: Host, verb: &str, mark: &str) {
     let play = |verb, step: &Step| {
         let project = Project::new(host).order("hide_output", verb);
         project.write("src/notes.txt", &format!("key={OUTPUT}\n"));
-        project.write(&format!("src/{OUTPUT}.md"), &format!("key={OUTPUT}\n"));
-        project.play(Scenario::new([step.clone()]))
+        // Made during the session, because Gemini CLI starts by giving the model a list of files.
+        let name_a_file =
+            matches!(step, Step::Glob(_)).then(|| Step::shell("touch src/out$((40 + 2)).md"));
+        project.play(Scenario::new(name_a_file.into_iter().chain([step.clone()])))
     };
     for step in [
         Step::Read("src/notes.txt".into()),
@@ -29,9 +31,10 @@ fn files(host: Host, verb: &str, mark: &str) {
         Step::Glob("*.md".into()),
     ] {
         let played = play(verb, &step);
-        let was_there = played.once("PostToolUse")["output"]
-            .to_string()
-            .contains(OUTPUT);
+        let was_there = played
+            .seen_by("PostToolUse")
+            .iter()
+            .any(|seen| seen["output"].to_string().contains(OUTPUT));
         assert!(
             was_there && played.run.told_model(mark) && !played.run.told_model(OUTPUT),
             "{step:?} on {played}"
