@@ -17,6 +17,7 @@ fn project() -> Project {
 }
 
 #[track_caller]
+#[cfg(unix)]
 fn assert_lines(guards: &str, lines: &[&str]) {
     let project = project();
     for line in lines {
