@@ -33,7 +33,10 @@ fn every_file_is_reported(patch: &str, edits: &[Edit]) {
         let target = line.strip_prefix(MOVE).filter(|_| follows_update);
         let file = header.map(|(_, file)| file).or(target).map(str::trim);
         if let Some(file) = file.filter(|file| !file.is_empty()) {
-            assert!(reported.any(|name| name.trim() == file), "{file:?} in {edits:?}");
+            assert!(
+                reported.any(|name| name.trim() == file),
+                "{file:?} in {edits:?}"
+            );
         }
         follows_update = header.is_some_and(|(header, _)| header == HEADERS[1]);
         in_update = follows_update || (in_update && header.is_none());
