@@ -7,7 +7,7 @@ mod reply_type;
 mod validate;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use reply_type::Completion;
 use syn::{Error, ItemFn, Result};
 
@@ -26,7 +26,8 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     let completion = completion(options.as_ref().ok());
     let completed = function.as_mut().ok().and_then(|function| {
         let is_changed = completion.apply(&mut function.sig.output);
-        is_changed.then(|| function.to_token_stream())
+        // The type that we fill in is long, and the user cannot shorten it.
+        is_changed.then(|| quote!(#[allow(clippy::type_complexity)] #function))
     });
     let item = completed.as_ref().unwrap_or(item);
     let registration = register(options, function).unwrap_or_else(Error::into_compile_error);

@@ -60,7 +60,7 @@ pub struct Declaration {
     /// Whether the function's own body has that word.
     pub uses_ask_or_deny: bool,
     pub on_error: Option<OnError>,
-    /// Ask [`Hooks::mode_of`], since a crate can change this for a library's handler.
+    /// Ask `Hooks::mode_of`, since a crate can change this for a library's handler.
     pub mode: Mode,
     pub uses_output_verb: bool,
 }
