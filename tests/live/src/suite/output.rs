@@ -21,8 +21,8 @@ fn files(host: Host, verb: &str, mark: &str) {
         let project = Project::new(host).order("hide_output", verb);
         project.write("src/notes.txt", &format!("key={OUTPUT}\n"));
         // Made during the session, because Gemini CLI starts by giving the model a list of files.
-        let name_a_file =
-            matches!(step, Step::Glob(_)).then(|| Step::shell("touch src/out$((40 + 2)).md"));
+        let name_a_file = (!matches!(step, Step::Read(_)))
+            .then(|| Step::shell("echo key= > src/out$((40 + 2)).md"));
         project.play(Scenario::new(name_a_file.into_iter().chain([step.clone()])))
     };
     for step in [
