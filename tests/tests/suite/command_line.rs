@@ -108,7 +108,11 @@ fn debug_lines() {
                 .iter()
                 .filter_map(|line| Some(line.strip_prefix("debug: ")?.split_once(": pass in ")?.0))
                 .collect();
-            assert_eq!(passed, ["first", "second", "third", "lenient", "observer"]);
+            // Between them is `third`, which not every host has.
+            assert!(
+                matches!(passed[..], ["first", "second", .., "lenient", "observer"]),
+                "{passed:?}"
+            );
         }
         for off in ["", "0", "false", "no", "off", "FALSE"] {
             scripted(&sandbox, &[])
