@@ -134,7 +134,15 @@ fn declared(call: &ToolCall) -> Vec<Use> {
     let wanted = details
         .file_filters
         .iter()
-        .filter(|glob| !glob.starts_with('!'));
+        .filter(|glob| !glob.starts_with('!'))
+        // After a drive, a backslash is a separator and no escape.
+        .map(|glob| {
+            if is_windows(glob) {
+                glob.replace('\\', "/")
+            } else {
+                glob.clone()
+            }
+        });
     for glob in wanted.flat_map(|glob| alternatives(glob.trim())) {
         let is_at_any_depth = !glob.contains('/') || glob.starts_with("**/");
         for folder in &paths {

@@ -108,9 +108,10 @@ impl Queue {
 
     /// Waits until the call that added the job has answered.
     pub(super) fn open_payload(&self, job: &Job) -> io::Result<File> {
-        let payload = open_locked(&self.payload_file(job))?;
-        payload.unlock()?;
-        Ok(payload)
+        let path = self.payload_file(job);
+        // Closing the file gives up the lock. `unlock` fails under Wine.
+        drop(open_locked(&path)?);
+        File::open(path)
     }
 
     /// `job` with the verdict, which its call adds before it answers.

@@ -27,8 +27,11 @@ fn each_hosts_resolver_is_mirrored() {
         )
     };
     let url = format!(
-        "file://{}",
-        project.absolute("%73ecrets/a").replace('\\', "/")
+        "file:///{}",
+        project
+            .absolute("%73ecrets/a")
+            .replace('\\', "/")
+            .trim_start_matches('/')
     );
     #[rustfmt::skip]
     let cases = [

@@ -12,7 +12,7 @@ fn denials(program: &str, hosts: &[&str]) -> Vec<String> {
     let sandbox = Sandbox::default();
     for host in hosts {
         let command = format!("'{}' --host {host}", program.replace('\\', "/"));
-        let config = json!({ "version": 1, "hooks": { "PreToolUse": [{ "bash": command }] } });
+        let config = json!({ "version": 1, "hooks": { "PreToolUse": [{ "bash": command, "powershell": command }] } });
         let path = TestHost::get(host).install.as_ref().unwrap().config;
         sandbox.write(format!("project/{path}"), config.to_string());
     }
