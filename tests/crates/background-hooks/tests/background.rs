@@ -180,7 +180,9 @@ fn a_long_result_is_cut_and_no_payload_stays_behind() {
     let stop = Payload::of("claude", "Stop");
     assert_eq!(real.send(stop).reason(), "é".repeat(4000) + " [cut]");
     let holds_command = |file: &std::path::PathBuf| {
-        fs::read_to_string(file).is_ok_and(|text| text.contains("every flood"))
+        // The journal has the command if the call was slow.
+        !file.ends_with("current.jsonl")
+            && fs::read_to_string(file).is_ok_and(|text| text.contains("every flood"))
     };
     assert_eq!(
         walk(&real.sandbox.home).into_iter().find(holds_command),
@@ -218,6 +220,7 @@ fn a_handler_is_ended_at_its_timeout() {
 }
 
 #[test]
+#[cfg(unix)] // Windows cannot catch `process::abort`.
 fn a_crash_of_another_handler_loses_no_job() {
     let real = Real::new("claude");
     let crash = real.send(Payload::shell("claude", "brief say crash"));

@@ -32,10 +32,10 @@ pub(super) const EXTRAS: &[Extra] = &[
     ("beside_vscode", &[Host::Copilot], beside_vscode),
     ("failure::stop_is_released", ALL, stop_is_released),
     ("failure::missing_launcher", ALL, |host| {
-        missing(host, "run.sh");
+        missing(host, &[LAUNCHER]);
     }),
     ("failure::missing_binary", ALL, |host| {
-        missing(host, "local/bin/live-hooks");
+        missing(host, &BUILDS);
     }),
     ("failure::missing_but_required", ALL, missing_but_required),
 ];
@@ -169,16 +169,22 @@ fn stop_is_released(host: Host) {
     assert_eq!(played.once("UserPromptSubmit")["prompt"], Scenario::PROMPT);
 }
 
-fn remove(project: &Project, file: &str) {
-    let folder = project.sandbox.project().join(".agent-hooks/live-hooks");
-    fs::remove_file(folder.join(file)).expect("`install` made it");
+/// The folder with the launcher and its spare copy.
+const LAUNCHER: &str = ".agent-hooks/live-hooks";
+/// Every folder in which the launcher would find a last good binary.
+const BUILDS: [&str; 2] = [".agent-hooks/live-hooks/local", ".git/agent-hooks"];
+
+fn remove(project: &Project, folders: &[&str]) {
+    for folder in folders {
+        fs::remove_dir_all(project.sandbox.project().join(folder)).expect("`install` made it");
+    }
 }
 
 /// A missing file must not end in the shell's "not found" error. Gemini CLI and Copilot would deny
 /// every call because of it, and Gemini CLI would never stop.
-fn missing(host: Host, file: &str) {
+fn missing(host: Host, folders: &[&str]) {
     let project = Project::new(host);
-    remove(&project, file);
+    remove(&project, folders);
     let played = project.play(Trigger::Command.scenario());
     assert!(played.journal.is_empty(), "{played}");
     assert_undisturbed(&played);
@@ -191,7 +197,7 @@ fn missing(host: Host, file: &str) {
 
 fn missing_but_required(host: Host) {
     let project = Project::installed(host, PROBE, &["--required", "--host", host.id()]);
-    remove(&project, "run.sh");
+    remove(&project, &[LAUNCHER]);
     let played = project.play(Trigger::Command.scenario());
     assert!(!played.has(MARKER) && !played.has(AFTERWARDS), "{played}");
     assert!(played.run.told_model("launcher"), "{played}");
