@@ -119,6 +119,7 @@ fn function(
     };
     let wait = signature
         .asyncness
+        .as_ref()
         .map(|_| quote_spanned!(returns=> .await));
     let mut returned =
         quote_spanned!(returns=> __private::returned::<#replies_to, _>(#name(#argument) #wait));
