@@ -17,14 +17,19 @@ pub fn log(project: &Path) -> Result<()> {
     fs::create_dir_all(&folder)?;
     let handler = json!({ "name": "guard", "decision": "deny", "reason": "No", "micros": 20 });
     let entry = json!({
-        "version": 1, "time": "2026-01-24T09:00:00.000Z", "micros": 400, "host": "claude",
-        "event": "PreToolUse", "session": "one", "project": project, "tool": "Bash",
+        "time": "2026-01-24T09:00:00.000Z", "micros": 400, "host": "claude",
+        "event": "PreToolUse", "project": project, "tool": "Bash",
         "command": HARMFUL, "decision": "deny", "handlers": [handler],
     });
-    let line = format!("{entry}\n");
-    let per_file = FILE_SIZE / line.len();
+    // The version comes first, and no two files start with the same line.
+    let members = entry.to_string().split_off(1);
+    let line = |file| format!("{{\"version\":1,\"session\":\"{file}\",{members}\n");
+    let per_file = FILE_SIZE / line(0).len();
     for file in 0..FILES {
-        fs::write(folder.join(format!("{file}.jsonl")), line.repeat(per_file))?;
+        fs::write(
+            folder.join(format!("{file}.jsonl")),
+            line(file).repeat(per_file),
+        )?;
     }
     let entries = FILES * per_file;
     println!("\nA journal of {entries} entries");
