@@ -19,8 +19,9 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
         Some(format!(
             "The hooks of {name} are not installed on this branch, so their last build is running"
         ))
-    } else if let (Ok(errors), true) = (fs::read(local.join(FAILED)), has_cargo) {
-        let is_untold = fs::read(local.join(TOLD)).ok().as_ref() != Some(&errors);
+    } else if let (Ok(log), true) = (fs::read(local.join(FAILED)), has_cargo) {
+        let errors = errors_in(&String::from_utf8_lossy(&log));
+        let is_untold = fs::read_to_string(local.join(TOLD)).ok().as_ref() != Some(&errors);
         is_untold.then(|| {
             // If this cannot be saved, the user is only told again.
             let _ = fs::write(local.join(TOLD), errors);
@@ -48,5 +49,32 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
             ConfigStatus::Unreadable(cause) => Some(format!("{doubt}. Correct {cause}")),
             ConfigStatus::Installed | ConfigStatus::Absent => None,
         }
+    }
+}
+
+/// What tells one failed build from another. Cargo's reports of its progress differ from run to run.
+fn errors_in(log: &str) -> String {
+    let is_error =
+        |line: &&str| line.contains("error:") || line.contains("error[") || line.contains("-->");
+    log.split_inclusive('\n').filter(is_error).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::errors_in;
+
+    #[test]
+    fn a_failure_is_known_by_its_errors_and_not_by_the_progress_before_them() {
+        let failure = "error[E0425]: cannot find value `x`\n --> src/main.rs:1:13\n";
+        let progress =
+            "    Blocking waiting for file lock on package cache\n   Compiling thiserror v2\n";
+        assert_eq!(
+            errors_in(&format!("{progress}{failure}")),
+            errors_in(failure)
+        );
+        assert_ne!(
+            errors_in(&failure.replace(":1:", ":2:")),
+            errors_in(failure)
+        );
     }
 }
