@@ -1,7 +1,7 @@
 //! A command's flags and words.
 
 use crate::handler::Hooks;
-use crate::host::{ALL, IDS, Profile, Scope, registry};
+use crate::host::{ALL, Profile, Scope, registry};
 use crate::install::Result;
 use crate::install::installation::Installation;
 use lexopt::{Arg, ValueExt};
@@ -63,9 +63,9 @@ impl Flags {
                 Arg::Long("help") | Arg::Short('h') => return Ok(None),
                 Arg::Value(word) if command.takes_words => flags.words.push(word.string()?),
                 Arg::Long("host") if command.options.contains(&"host") => {
-                    let id = parser.value()?.string()?;
-                    let unknown = || format!("`{id}` is not one of the hosts {}", IDS.join(", "));
-                    flags.hosts.push(registry::find(&id).ok_or_else(unknown)?);
+                    flags
+                        .hosts
+                        .push(registry::named(&parser.value()?.string()?)?);
                 }
                 Arg::Long(name)
                     if let Some(known) = command.options.iter().find(|it| **it == name) =>

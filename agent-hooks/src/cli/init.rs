@@ -1,29 +1,32 @@
 //! The separate program `agent-hooks`. It has `init`, and hands other commands to the launchers.
 
 use super::terminal::{Tone, finish, say, warn};
+use crate::host::Profile;
+use crate::host::registry::{self, Targets};
 use crate::install::installation::project_root;
 use crate::install::scaffold::{self, Source, VERSION};
 use crate::install::{Result, launcher};
 use lexopt::{Arg, ValueExt};
 use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 const HELP: &str = "\
 agent-hooks: starts a crate of hooks for coding agents
 
-Usage: agent-hooks init [DIR] [--git URL [--rev REV] | --path FOLDER]
+Usage: agent-hooks init [DIR] [--hosts ID,ID..] [--git URL [--rev REV] | --path FOLDER]
        agent-hooks COMMAND [ARGUMENT]...
 
 `init` writes a small hook crate, with a test, in DIR (default: hooks).
 
 Options:
+  --hosts ID,ID..  The agents that the hooks are for (default: those whose config or program is found)
   --git URL        Depend on agent-hooks from this git repository
   --rev REV        ... at this commit or tag
   --path FOLDER    Depend on the agent-hooks package in this folder
 
-With neither, the crate depends on the source that this program was installed from.
+With neither `--git` nor `--path`, the crate depends on the source that this program was installed from.
 
 Any other command, such as `doctor` or `help`, is run by each hook crate that is installed in this
 project, or with `--global` for you.";
@@ -40,7 +43,7 @@ pub fn init_main() -> ExitCode {
     }
     finish(
         match parse().map_err(|error| format!("{error}; see `agent-hooks --help`")) {
-            Ok(Some((folder, source))) => init(&folder, source),
+            Ok(Some(request)) => init(request),
             other => other.map(|_| ExitCode::SUCCESS),
         },
     )
@@ -75,8 +78,17 @@ fn forward(words: &[OsString]) -> Result<ExitCode> {
     Ok(code)
 }
 
+/// What `init` was asked for.
+struct Request {
+    folder: PathBuf,
+    source: Option<Source>,
+    /// Empty if none is named.
+    hosts: Vec<&'static Profile>,
+}
+
 /// `None` if there was only something to print.
-fn parse() -> Result<Option<(PathBuf, Option<Source>)>, lexopt::Error> {
+fn parse() -> Result<Option<Request>, lexopt::Error> {
+    let mut hosts = Vec::new();
     let (mut is_init, mut folder, mut git, mut rev, mut path) = (false, None, None, None, None);
     let mut parser = lexopt::Parser::from_env();
     while let Some(arg) = parser.next()? {
@@ -88,6 +100,11 @@ fn parse() -> Result<Option<(PathBuf, Option<Source>)>, lexopt::Error> {
             Arg::Long("version") | Arg::Short('V') => {
                 say!("agent-hooks {VERSION}");
                 return Ok(None);
+            }
+            Arg::Long("hosts") => {
+                for id in parser.value()?.string()?.split(',') {
+                    hosts.push(registry::named(&id.trim().to_ascii_lowercase())?);
+                }
             }
             Arg::Long("git") => git = Some(parser.value()?.string()?),
             Arg::Long("rev") => rev = Some(parser.value()?.string()?),
@@ -107,14 +124,27 @@ fn parse() -> Result<Option<(PathBuf, Option<Source>)>, lexopt::Error> {
         (None, None, Some(path)) => Some(Source::Path(path)),
         _ => return Err("give `--git`, with or without `--rev`, or else `--path`".into()),
     };
-    Ok(Some((folder.unwrap_or_else(|| "hooks".into()), source)))
+    Ok(Some(Request {
+        folder: folder.unwrap_or_else(|| "hooks".into()),
+        source,
+        hosts,
+    }))
 }
 
-fn init(folder: &Path, source: Option<Source>) -> Result<ExitCode> {
-    warn(&scaffold::write(folder, source)?);
+fn init(request: Request) -> Result<ExitCode> {
+    let hosts = if request.hosts.is_empty() {
+        scaffold::default_hosts()?
+    } else {
+        Targets::of(request.hosts)
+    };
+    warn(&scaffold::write(&request.folder, request.source, hosts)?);
     say!(
-        "Wrote a hook crate in {}. Its hooks are in src/main.rs. Next, in that folder:\n",
-        folder.display()
+        "Wrote a hook crate in {}, for {}.",
+        request.folder.display(),
+        hosts.ids()
+    );
+    say!(
+        "Its hooks and that list are in src/main.rs. Add any agent that your team uses. Next, in that folder:\n"
     );
     say!("  cargo test              # play the hooks through every host");
     say!("  cargo run -- install    # wire them into the hosts");

@@ -209,7 +209,7 @@ fn summary(
         "unchanged".into()
     };
     let events: Vec<_> = installation
-        .subscriptions(profile, profile.layout.config)
+        .subscriptions(profile, installation.main_config(profile))
         .iter()
         .map(|subscription| subscription.spec.name)
         .collect();

@@ -67,6 +67,21 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         }
         for profile in &hosts {
             match RuleFile::new(&installation, profile, name) {
+                Some(file)
+                    if !adds
+                        && file.is_there()
+                        && let Some(other) = file
+                            .readers(&installation)
+                            .into_iter()
+                            .find(|it| !flags.includes(it)) =>
+                {
+                    plan.warnings.push(format!(
+                        "`{name}` stays in {}, which {} reads too; add `--host {}` to remove it",
+                        installation.show(&file.path),
+                        other.host.name(),
+                        other.host
+                    ));
+                }
                 Some(file) => {
                     let text = rule.filter(|_| adds).map(|rule| rule.text);
                     file.set(&mut plan, text, flags.has("force"))?;

@@ -25,7 +25,9 @@ fn note(text: &str) {
 }
 
 pub(super) fn warn(warnings: &[String]) {
-    for warning in warnings {
+    // Hosts that share a file give the same warning about it.
+    let is_new = |(at, warning): &(usize, &String)| !warnings[..*at].contains(warning);
+    for (_, warning) in warnings.iter().enumerate().filter(is_new) {
         note(&format!("warning: {warning}"));
     }
 }

@@ -36,10 +36,10 @@ fn run(hooks: &Hooks, flags: &Flags) -> Result<ExitCode> {
         for profile in flags.chosen() {
             plan.unwire(profile)
                 .map_err(|cause| format!("{cause}\nNothing was changed."))?;
-            // The rules in the home belong to a global install, and not to a relay.
-            if installation.relay.is_none() {
-                rules::remove_all(&mut plan, profile);
-            }
+        }
+        // The rules in the home belong to a global install, and not to a relay.
+        for profile in flags.chosen().filter(|_| installation.relay.is_none()) {
+            rules::remove_all(&mut plan, profile);
         }
         if !ALL.iter().any(|profile| plan.leaves_entries(profile)) {
             plan.launchers(false)?;

@@ -1,8 +1,10 @@
 //! How an adapter says what each of its host's tools does.
 
 use super::resolver::file_url;
+use crate::event::path::{normalize, normalize_folder};
 use crate::event::{
-    DecodedCall, Edit, EditKind, Files, McpName, McpNames, Resolver, Tool, paths_under_usual_keys,
+    Decoded, DecodedCall, Edit, EditKind, Files, McpName, McpNames, Resolver, Tool,
+    paths_under_usual_keys,
 };
 use crate::support::json::{Json, Lazy};
 
@@ -92,6 +94,19 @@ impl DecodedCall {
         self.input.as_ref()?.json().string(key)
     }
 
+    /// The argument `key` if it is a string with something in it, or such strings in it if it is an array.
+    fn strings(&self, key: &str) -> Vec<String> {
+        let value = self.argument(key);
+        let values = value.iter().map(Lazy::json);
+        let texts = values
+            .flat_map(|value| value.items().chain([value]))
+            .filter_map(Json::as_str);
+        texts
+            .filter(|text| !text.is_empty())
+            .map(Into::into)
+            .collect()
+    }
+
     /// The argument `key`, of any type.
     pub(super) fn argument(&self, key: &str) -> Option<Lazy> {
         Some(self.input.as_ref()?.json().get(key)?.keep())
@@ -139,6 +154,14 @@ impl DecodedCall {
         }
     }
 
+    /// The argument `key` is typed into a running program, which may be a shell.
+    pub(super) fn types(self, key: &'static str) -> Self {
+        Self {
+            is_unlisted: true,
+            ..self.runs(key)
+        }
+    }
+
     /// The argument `key` is a path that is read or searched, or an array of them.
     pub(super) fn reads(self, tool: Tool, key: &str) -> Self {
         let value = self.argument(key);
@@ -174,17 +197,13 @@ impl DecodedCall {
 
     /// The argument `key` is a URL to fetch, or an array of them.
     pub(super) fn fetches(mut self, key: &str) -> Self {
-        let value = self.argument(key);
-        let values = value.iter().map(Lazy::json);
-        let urls = values.flat_map(|value| value.items().chain([value]));
-        self.urls
-            .extend(urls.filter_map(Json::as_str).map(Into::into));
+        self.urls.extend(self.strings(key));
         self.of(Tool::WebFetch)
     }
 
-    /// The argument `key` is a glob that chooses the files of a search.
+    /// The argument `key` is a glob that chooses the files of a search, or an array of them.
     pub(super) fn filtered_by(mut self, key: &str) -> Self {
-        self.file_filters.extend(self.string(key));
+        self.file_filters.extend(self.strings(key));
         self
     }
 
@@ -256,6 +275,22 @@ impl DecodedCall {
         Self {
             tool: Tool::Mcp,
             mcp,
+            ..self
+        }
+    }
+}
+
+impl Decoded {
+    /// For a host whose payloads name the project's folder as `cwd`, and whose shell tool takes the
+    /// folder to run in as the argument `key`.
+    pub(super) fn in_shell_folder(self, key: &str) -> Self {
+        let call = self.call.as_ref().filter(|call| call.tool == Tool::Bash);
+        Self {
+            roots: self.cwd.iter().cloned().collect(),
+            cwd: match (self.cwd, call.and_then(|call| call.string(key))) {
+                (Some(cwd), Some(folder)) => Some(normalize(&folder, &normalize_folder(&cwd, "/"))),
+                (cwd, _) => cwd,
+            },
             ..self
         }
     }

@@ -18,11 +18,17 @@ pub(crate) enum Format {
     TomlProgram {
         key: &'static str,
     },
+    /// A TOML array of tables named `hooks`. Each has a `command`, and its event under this key.
+    TomlTables {
+        event_key: &'static str,
+    },
 }
 
-/// A JSON object with an array for each event under `hooks`.
+/// A JSON object with an array for each event.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct JsonFormat {
+    /// The key of the object that has the events. `None` if they are at the top.
+    pub(crate) events_key: Option<&'static str>,
     pub(crate) nesting: Nesting,
     /// The `version` that the file must state.
     pub(crate) version: Option<u32>,
@@ -76,6 +82,12 @@ pub(crate) enum EntryCommand {
     Program(Vec<String>),
 }
 
+impl EntryCommand {
+    fn line(value: &Value) -> Option<Self> {
+        Some(Self::Line(value.as_str()?.to_owned()))
+    }
+}
+
 impl Format {
     /// Reads `text`, which is the file at `path`. The error gives the line and the cause.
     pub(crate) fn parse(self, path: &Path, text: &str) -> Result<Config, String> {
@@ -93,6 +105,19 @@ impl Format {
                 });
                 (Vec::from_iter(entry), JsonFile::default())
             }
+            Self::TomlTables { event_key } => {
+                let tables = toml::parse(text)?.get("hooks").map(toml::to_json);
+                let tables = tables.iter().filter_map(Value::as_array).flatten();
+                let entry = |(index, fields): (usize, &Value)| ConfigEntry {
+                    event: fields[event_key].as_str().unwrap_or_default().to_owned(),
+                    command: EntryCommand::line(&fields["command"]),
+                    is_well_placed: true,
+                    index,
+                    fields: fields.clone(),
+                    ..ConfigEntry::default()
+                };
+                (tables.enumerate().map(entry).collect(), JsonFile::default())
+            }
         };
         Ok(Config {
             path: path.to_owned(),
@@ -108,15 +133,28 @@ impl Format {
 
     /// Whether its entries are shell lines, and so can go through a launcher.
     pub(crate) fn has_shell_lines(self) -> bool {
-        matches!(self, Self::Json(_))
+        matches!(self, Self::Json(_) | Self::TomlTables { .. })
     }
 }
 
 impl JsonFormat {
+    /// Claude Code's shape, which most hosts copy.
+    pub(crate) const GROUPS: Self = Self {
+        events_key: Some("hooks"),
+        nesting: Nesting::Groups,
+        version: None,
+        command_keys: &["command"],
+    };
+
+    /// The part of `config` that has the events.
+    pub(crate) fn events(self, config: &Value) -> &Value {
+        self.events_key.map_or(config, |key| &config[key])
+    }
+
     /// Every entry in `config`, whether it stands alone or in a group.
     pub(crate) fn entries(self, config: &Value) -> Vec<ConfigEntry> {
         let mut found = Vec::new();
-        for (event, items) in config["hooks"].as_object().into_iter().flatten() {
+        for (event, items) in self.events(config).as_object().into_iter().flatten() {
             for (index, item) in items.as_array().into_iter().flatten().enumerate() {
                 let entry = |in_group: Option<usize>, fields: &Value| ConfigEntry {
                     event: event.clone(),
@@ -142,8 +180,7 @@ impl JsonFormat {
 
     fn command(self, fields: &Value) -> Option<EntryCommand> {
         let mut keys = self.command_keys.iter();
-        let line = keys.find_map(|key| fields[key].as_str())?;
-        Some(EntryCommand::Line(line.to_owned()))
+        keys.find_map(|key| EntryCommand::line(&fields[key]))
     }
 }
 
@@ -192,9 +229,11 @@ impl Config {
     }
 }
 
-/// A finding if the JSON file at `path` has `key` set to `true`.
-pub(super) fn switched_off(path: &Path, key: &str) -> Option<Finding> {
-    (JsonFile::open(path)?.value[key] == true).then(|| {
+/// A finding if the first of the JSON `files` that has the flag `key` sets it.
+pub(super) fn switched_off(files: impl IntoIterator<Item = PathBuf>, key: &str) -> Option<Finding> {
+    let flag = |path: PathBuf| Some((JsonFile::open(&path)?.value[key].as_bool()?, path));
+    let (is_off, path) = files.into_iter().find_map(flag)?;
+    is_off.then(|| {
         Finding::new(
             format!("`{key}` in {} switches hooks off", path.display()),
             "remove that setting",

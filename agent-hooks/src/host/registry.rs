@@ -3,7 +3,7 @@
 //! Constant assertions would not do: `cargo check` does not evaluate them inside generic code.
 
 use super::adapters::{Claude, Codex, Copilot, Cursor, Gemini};
-use super::{ALL, Profile};
+use super::{ALL, IDS, Profile};
 use crate::reply::host_set::{HostSet, Prepend};
 use crate::reply::verb::{self, Supports, for_each_verb};
 use crate::support::text::same;
@@ -11,7 +11,7 @@ use crate::support::text::same;
 /// The hosts of a crate that lists none. This never grows, so that a new adapter breaks no build.
 pub type DefaultHosts = (Claude, Cursor, Codex);
 
-/// The hosts of a new crate.
+/// The hosts of a new crate, where none is named or found.
 pub(crate) const STARTER_HOSTS: Targets = Targets(<(Claude, Cursor, Codex, Gemini, Copilot)>::BITS);
 
 /// A set of hosts as a value: one bit for each place in [`ALL`].
@@ -29,6 +29,11 @@ impl Targets {
 
     pub(crate) fn only(profile: &Profile) -> Self {
         Self(place_of(profile.host.id()).map_or(0, |place| 1 << place))
+    }
+
+    pub(crate) fn of<'a>(profiles: impl IntoIterator<Item = &'a Profile>) -> Self {
+        let bits = profiles.into_iter().map(|profile| Self::only(profile).0);
+        Self(bits.fold(0, |all, bit| all | bit))
     }
 
     pub(crate) fn contains(self, profile: &Profile) -> bool {
@@ -63,6 +68,11 @@ pub(crate) const fn place_of(id: &str) -> Option<usize> {
 
 pub(crate) fn find(id: &str) -> Option<&'static Profile> {
     place_of(id).map(|place| ALL[place])
+}
+
+/// The same for an id that a person typed. The error lists the hosts.
+pub(crate) fn named(id: &str) -> Result<&'static Profile, String> {
+    find(id).ok_or_else(|| format!("`{id}` is not one of the hosts {}", IDS.join(", ")))
 }
 
 /// A place in a list, as a type. The macros look names up in a constant, which can give a clear

@@ -1,6 +1,7 @@
 //! A host's configuration: where it is, what an entry looks like, and what stops hooks running.
 
 use super::{Config, ConfigEntry, EventSpec, Format};
+use crate::support::fs::follow_links;
 use crate::support::json::Node;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -77,6 +78,20 @@ impl Layout {
         Some(self.base(roots, scope).join(name))
     }
 
+    /// The config that takes the entries of ordinary events. It is the main one, unless creating
+    /// that would switch off the hooks in one of its [stand-ins](Setup::stand_ins).
+    pub(crate) fn config_in_use(&self, roots: &Roots, scope: Scope) -> &'static ConfigFile {
+        let path = |config| self.path(config, roots, scope).unwrap_or_default();
+        let has_hooks = |config: &&'static ConfigFile| match config.format.open(&path(config)) {
+            Some(found) => !found.entries.is_empty(),
+            // It may have some, and choosing it gets its fault reported.
+            None => path(config).exists(),
+        };
+        let mut stand_ins = self.config.setup.stand_ins().iter();
+        let in_use = stand_ins.find(|config| !path(self.config).exists() && has_hooks(config));
+        in_use.unwrap_or(self.config)
+    }
+
     /// Every file of `scope` from which the host loads hooks in the format of `config`.
     pub(crate) fn loaded(&self, config: &ConfigFile, roots: &Roots, scope: Scope) -> Vec<PathBuf> {
         let mut paths = config.setup.other_files(roots, scope);
@@ -138,6 +153,7 @@ pub(crate) struct EntrySpec<'a> {
     pub(crate) event: &'a EventSpec,
     /// The name of the hook crate.
     pub(crate) owner: &'a str,
+    pub(crate) scope: Scope,
     /// The line that starts the launcher. It suits `sh`, and PowerShell too if `powershell` is `None`.
     pub(crate) command: &'a str,
     /// The same for PowerShell alone.
@@ -198,6 +214,11 @@ pub(crate) trait Setup: Sync {
         Vec::new()
     }
 
+    /// Files that the host reads only while this one is missing, in the order in which it tries them.
+    fn stand_ins(&self) -> &'static [ConfigFile] {
+        &[]
+    }
+
     /// The settings that switch off the entries `ours`, in a config that loads.
     fn obstacles(&self, _roots: &Roots, _config: &Config, _ours: &[&ConfigEntry]) -> Vec<Finding> {
         Vec::new()
@@ -216,6 +237,21 @@ pub(crate) trait Setup: Sync {
     /// The file that the host reads instead of `rule_file`, if there is one.
     fn overriding_rules(&self, _rule_file: &Path) -> Option<PathBuf> {
         None
+    }
+
+    /// The file that the host reads only while `rule_file` is missing, if it has such a fallback.
+    fn rules_fallback(&self, _rule_file: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// The names of the host's programs, if they are not just its id.
+    fn programs(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    /// Whether the host may give an entry's command to `cmd.exe` on Windows.
+    fn may_use_cmd(&self) -> bool {
+        false
     }
 
     /// The variable that the host prefers to the user's home when it looks for its folder.
@@ -248,4 +284,18 @@ pub(crate) trait Setup: Sync {
     fn was_started_from(&self, _users_folder: &Path) -> bool {
         false
     }
+}
+
+/// A finding unless the nearest folder around `project` that `decision` knows is trusted.
+pub(super) fn untrusted_folder(
+    project: &Path,
+    decision: impl Fn(&Path) -> Option<bool>,
+) -> Option<Finding> {
+    let is_trusted = follow_links(project).ancestors().find_map(decision);
+    (is_trusted != Some(true)).then(|| {
+        Finding::new(
+            "the project is not trusted, so its hooks are skipped",
+            "start the agent here, and trust the folder when it asks",
+        )
+    })
 }

@@ -69,7 +69,8 @@ impl Profile {
         }
     }
 
-    /// The config in which `install` subscribes to `spec`. `None` if it never does.
+    /// The config in which `install` subscribes to `spec`, unless a stand-in takes its place. `None`
+    /// if it never does.
     pub(crate) fn config_of(&'static self, spec: &EventSpec) -> Option<&'static ConfigFile> {
         match spec.wiring {
             Wiring::Entry => Some(self.layout.config),
@@ -84,7 +85,22 @@ impl Profile {
             Wiring::OwnConfig(config) => Some(config),
             Wiring::Entry | Wiring::ByHand => None,
         });
-        [self.layout.config].into_iter().chain(own)
+        let main = self.layout.config;
+        [main].into_iter().chain(main.setup.stand_ins()).chain(own)
+    }
+
+    /// Whether the launcher and the binary use `event` to see to builds and notices. That is the
+    /// session's start or, for a host that has none, every tool call and stop.
+    pub(crate) fn checks_at(&self, event: Kind) -> bool {
+        match self.event(Kind::SessionStart) {
+            Some(_) => event == Kind::SessionStart,
+            None => matches!(event, Kind::PreToolUse | Kind::Stop),
+        }
+    }
+
+    /// Whether the user is told at `event`, each time, if there is no binary to run.
+    pub(crate) fn reminds_at(&self, event: Kind) -> bool {
+        self.checks_at(event) && !event.has_tool()
     }
 
     pub(crate) const fn reports(&self, tool: Tool) -> bool {

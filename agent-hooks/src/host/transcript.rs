@@ -4,7 +4,7 @@
 use super::Profile;
 use crate::event::Kind;
 use crate::event::transcript::{Content, Item, PastCall, Speaker};
-use crate::support::json::Document;
+use crate::support::json::{Document, Json};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
@@ -16,6 +16,16 @@ pub(super) struct RecordedCall {
 }
 
 impl RecordedCall {
+    /// The call in a block of a message, as Anthropic's API writes it.
+    pub(super) fn of_block(block: Json<'_>) -> Option<Self> {
+        block.string("type").filter(|kind| kind == "tool_use")?;
+        Some(Self {
+            id: block.string("id"),
+            name: block.string("name")?,
+            input: block.get("input")?.to_value(),
+        })
+    }
+
     /// `profile` must read the fields of [Claude Code's dialect](super::dialect::claude).
     pub(super) fn into_item(self, profile: &Profile, speaker: &Speaker) -> Option<Item> {
         let spec = profile.event(Kind::PreToolUse)?;

@@ -285,7 +285,7 @@ pub(crate) fn cautions(installation: &Installation<'_>, profile: &'static Profil
     }
     let side_effects = side_effects(installation, profile);
     cautions.extend(side_effects.iter().map(Finding::to_string));
-    for subscription in installation.subscriptions(profile, profile.layout.config) {
+    for subscription in installation.subscriptions(profile, installation.main_config(profile)) {
         let (spec, most) = (subscription.spec, subscription.budget.total);
         let handlers = installation.hooks.for_entry(profile, spec.name);
         let cut_short = handlers.iter().filter(|handler| {

@@ -206,9 +206,14 @@ impl<'a> Installation<'a> {
         profile.layout.path(config, &self.roots, self.scope)
     }
 
-    /// Where a host's main config is.
+    /// The config that has a host's entries for ordinary events.
+    pub(crate) fn main_config(&self, profile: &Profile) -> &'static ConfigFile {
+        profile.layout.config_in_use(&self.roots, self.scope)
+    }
+
+    /// Where that config is.
     pub(crate) fn config(&self, profile: &Profile) -> PathBuf {
-        self.path(profile, profile.layout.config)
+        self.path(profile, self.main_config(profile))
             .unwrap_or_default()
     }
 

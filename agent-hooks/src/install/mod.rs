@@ -3,6 +3,7 @@
 pub(crate) mod changes;
 pub(crate) mod clash;
 pub(crate) mod diagnosis;
+mod discovery;
 mod format;
 mod git;
 pub(crate) mod installation;

@@ -19,6 +19,11 @@ fn shell(installation: &Installation<'_>, profile: &Profile, command: &str) -> C
         process
     };
     let mut process = match (profile.layout.shell, env::var("SHELL")) {
+        _ if cfg!(windows) && profile.layout.config.setup.may_use_cmd() => {
+            let mut process = Command::new("cmd.exe");
+            process.args(["/d", "/s", "/c"]);
+            process
+        }
         _ if cfg!(windows) => powershell("-Command"),
         (EntryShell::Posix(shell), _) => posix(shell, "-c"),
         (EntryShell::Unknown, Ok(users)) => posix(&users, "-lc"),

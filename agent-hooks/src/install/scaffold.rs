@@ -1,9 +1,11 @@
 //! Writes a new hook crate.
 
 use super::Result;
+use super::discovery::hosts_in_use;
 use super::installation::{inside, project_root};
 use super::launcher::cargo;
-use crate::host::registry::STARTER_HOSTS;
+use crate::host::Roots;
+use crate::host::registry::{STARTER_HOSTS, Targets};
 use crate::support::fs::with_path;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -40,8 +42,17 @@ fn own_source() -> Source {
     installed_from_git().unwrap_or_else(|| Source::Path(env!("CARGO_MANIFEST_DIR").into()))
 }
 
+/// The hosts of a new crate that names none.
+pub(crate) fn default_hosts() -> Result<Targets> {
+    let roots = Roots {
+        project: project_root()?,
+        home: env::home_dir().unwrap_or_default(),
+    };
+    Ok(hosts_in_use(&roots).unwrap_or(STARTER_HOSTS))
+}
+
 /// Without a `source`, the crate depends on the one that this program came from. Gives warnings.
-pub(crate) fn write(folder: &Path, source: Option<Source>) -> Result<Vec<String>> {
+pub(crate) fn write(folder: &Path, source: Option<Source>, hosts: Targets) -> Result<Vec<String>> {
     let (manifest, main) = (folder.join("Cargo.toml"), folder.join("src/main.rs"));
     if let Some(taken) = [&manifest, &main].into_iter().find(|path| path.exists()) {
         return Err(format!(
@@ -61,7 +72,7 @@ pub(crate) fn write(folder: &Path, source: Option<Source>) -> Result<Vec<String>
     };
     write(
         &main,
-        &include_str!("template.rs.in").replace("@HOSTS@", &STARTER_HOSTS.ids()),
+        &include_str!("template.rs.in").replace("@HOSTS@", &hosts.ids()),
     )?;
     let package = format!(
         "[package]\nname = \"{}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n",

@@ -5,7 +5,7 @@ use super::installation::Installation;
 use super::launcher::command::Commands;
 use crate::event::Kind;
 use crate::handler::deadline::Budget;
-use crate::host::{Config, ConfigFile, EntrySpec, EventSpec, Profile};
+use crate::host::{Config, ConfigFile, EntrySpec, EventSpec, Profile, Wiring};
 use crate::runtime::installed::InstalledCommand;
 
 /// The environment variables that the launchers and the binary obey.
@@ -77,20 +77,23 @@ impl Installation<'_> {
         })
     }
 
-    /// The events of `config` that handlers use. Session start is always among them, because it
-    /// triggers rebuilds and notices.
+    /// The events of `config` that handlers use. Those that trigger rebuilds and notices are always
+    /// among them.
     pub(crate) fn subscriptions(
         &self,
         profile: &'static Profile,
         config: &ConfigFile,
     ) -> Vec<Subscription> {
+        let main = self.main_config(profile);
         let belongs = |spec: &&EventSpec| {
             let is_first_of_name = profile
                 .event_named(spec.name)
                 .is_some_and(|first| first.kind == spec.kind);
-            let is_in_config = profile
-                .config_of(spec)
-                .is_some_and(|own| std::ptr::eq(own, config));
+            let is_in_config = match spec.wiring {
+                Wiring::Entry => std::ptr::eq(main, config),
+                Wiring::OwnConfig(own) => std::ptr::eq(own, config),
+                Wiring::ByHand => false,
+            };
             is_first_of_name && is_in_config && self.serves(profile)
         };
         let subscription = |spec: &'static EventSpec| {
@@ -98,7 +101,7 @@ impl Installation<'_> {
             let is_required = self.required && spec.kind == Kind::PreToolUse;
             let is_needed = self.hooks.needs_entry(profile, spec.name)
                 || is_required
-                || spec.kind == Kind::SessionStart;
+                || profile.checks_at(spec.kind);
             is_needed.then(|| Subscription {
                 profile,
                 spec,
@@ -137,6 +140,7 @@ impl Installation<'_> {
             let entry = EntrySpec {
                 event: spec,
                 owner: self.dir.owner(),
+                scope: self.scope,
                 command: &commands.main,
                 powershell: commands.powershell.as_deref(),
                 program: &[

@@ -7,7 +7,7 @@ pub trait OneHost {
     const BIT: u32;
 }
 
-/// One host's type, such as [`Claude`](crate::hosts::Claude), or a tuple of up to twelve.
+/// One host's type, such as [`Claude`](crate::hosts::Claude), or a tuple of them.
 ///
 /// Only this crate implements it. The undocumented traits in its bounds are not part of the API.
 #[diagnostic::on_unimplemented(
@@ -63,7 +63,8 @@ macro_rules! tuples {
         tuples!($($rest)*);
     };
 }
-tuples!(A B C D E F G H I J K L);
+// As many as `BITS` has room for.
+tuples!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z A2 B2 C2 D2 E2 F2);
 
 /// The list `Self` holds `H`. The compiler infers `Place`, which keeps the two impls apart.
 #[diagnostic::on_unimplemented(

@@ -15,6 +15,8 @@ pub(crate) const RECORD: &str = "record";
 
 /// How a command starts if PowerShell can run it as well as `sh`.
 pub(crate) const FOR_BOTH_SHELLS: &str = r#"set payload; set windows "\$("#;
+/// How a command starts if its first line is for `cmd.exe`.
+pub(crate) const FOR_CMD: &str = "set for_cmd= #&powershell -NoProfile -NonInteractive -Command ";
 /// What follows the arguments in a command's `sh` text.
 pub(crate) const RUN_LAUNCHER: &str =
     r#"[ -f "$5/run.sh" ] && . "$5/run.sh"; [ -f "$5/local/run.sh" ] && . "$5/local/run.sh"; "#;
@@ -107,6 +109,10 @@ pub(crate) struct InstalledCommand<'a> {
 impl<'a> InstalledCommand<'a> {
     /// `None` for any command that `install` did not write, however much it looks like one.
     pub(crate) fn parse(command: &'a str) -> Option<Self> {
+        let command = match command.strip_prefix(FOR_CMD) {
+            Some(lines) => lines.split_once('\n')?.1,
+            None => command,
+        };
         let quoted = match command.strip_prefix(FOR_BOTH_SHELLS) {
             Some(both) => both.split_once(")\"; ")?.1,
             None => command,

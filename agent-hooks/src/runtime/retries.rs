@@ -88,7 +88,10 @@ impl<'a> Retries<'a> {
         match &before.released_at {
             // The agent was let go, so another first stop must follow a new prompt, whether or not
             // the prompt event is wired to us.
-            Some(stop) if *stop != this_stop && !event.decoded().is_retry => {
+            Some(stop)
+                if (*stop != this_stop || before.turn != this_turn)
+                    && !event.decoded().is_retry =>
+            {
                 before = Streak::default();
             }
             None if before.turn != this_turn => before = Streak::default(),

@@ -4,9 +4,12 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod droid;
 mod gemini;
+mod qwen;
 #[cfg(test)]
 mod regressed;
+mod vibe;
 mod vscode;
 
 super::registry::hosts! {
@@ -16,6 +19,9 @@ super::registry::hosts! {
     gemini: Gemini, GEMINI;
     copilot: Copilot, COPILOT;
     vscode: VsCode, VSCODE;
+    qwen: Qwen, QWEN;
+    droid: Droid, DROID;
+    vibe: Vibe, VIBE;
     #[cfg(test)]
     regressed: Regressed, REGRESSED;
 }

@@ -36,6 +36,13 @@ pub(crate) fn transcript_parts(payload: Json<'_>) -> Vec<String> {
         .collect()
 }
 
+/// Whether the transcript is named after the session, and is `depth` folders below `folder`.
+pub(crate) fn is_transcript_in(payload: Json<'_>, folder: &str, depth: usize) -> bool {
+    let parts = transcript_parts(payload);
+    let session_file = payload.string("session_id").map(|id| id + ".jsonl");
+    parts.first() == session_file.as_ref() && parts.get(depth + 1).is_some_and(|it| it == folder)
+}
+
 /// The fields that have the same name and meaning wherever they appear. The call is left out.
 pub(crate) fn common_fields(spec: &EventSpec, payload: Json<'_>) -> Decoded {
     let mut decoded = Decoded {

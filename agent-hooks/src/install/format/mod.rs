@@ -1,7 +1,8 @@
 //! Brings one crate's entries in one config to what is wanted, and touches nothing else.
 
 mod json;
-mod toml;
+mod toml_program;
+mod toml_tables;
 
 pub(super) use json::pretty;
 
@@ -45,6 +46,7 @@ pub(super) fn sync(
 ) -> Result<Synced> {
     match format {
         Format::Json(format) => json::sync(format, text, additions, goal),
-        Format::TomlProgram { key } => toml::sync(key, text, goal),
+        Format::TomlProgram { key } => toml_program::sync(key, text, goal),
+        Format::TomlTables { .. } => toml_tables::sync(format, text, goal),
     }
 }

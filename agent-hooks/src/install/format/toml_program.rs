@@ -5,7 +5,7 @@ use crate::host::{EntryCommand, Format};
 use crate::install::Result;
 use crate::support::json::file::BOM;
 use crate::support::text::newline_of;
-use crate::support::toml::parse;
+use crate::support::toml::{line_end, parse};
 use std::path::Path;
 
 /// The key holds one program, so another program's value is left alone.
@@ -35,11 +35,7 @@ pub(super) fn sync(key: &'static str, text: &str, goal: Goal<'_>) -> Result<Sync
 
 /// Sets or removes the key. It splices whole lines, so that every other byte stays.
 fn set(key: &str, text: &str, words: Option<&[String]>) -> Result<String> {
-    let line_end = |at: usize| {
-        text[at..]
-            .find('\n')
-            .map_or(text.len(), |found| at + found + 1)
-    };
+    let line_end = |at: usize| line_end(text, at);
     let first = text.len() - text.trim_start_matches(BOM).len();
     let old = parse(text)?
         .get_key_value(key)

@@ -8,12 +8,11 @@
 //! None reads a variable of its own by name: some hosts fill such names in, and some refuse them.
 
 use super::fallback::{Fallback, Language};
-use crate::event::Kind;
 use crate::host::{EntryShell, Scope};
 use crate::install::installation::Installation;
 use crate::install::subscription::Subscription;
 use crate::runtime::PREFIX;
-use crate::runtime::installed::{FOLDER, FOR_BOTH_SHELLS, RUN_LAUNCHER};
+use crate::runtime::installed::{FOLDER, FOR_BOTH_SHELLS, FOR_CMD, RUN_LAUNCHER};
 
 /// What one entry runs.
 pub(crate) struct Commands {
@@ -38,7 +37,11 @@ impl Commands {
             }
         };
         Self {
-            main,
+            main: if layout.config.setup.may_use_cmd() {
+                for_cmd_too(&entry.powershell(), &main)
+            } else {
+                main
+            },
             powershell: layout.root_in_powershell.map(|_| entry.powershell()),
         }
     }
@@ -51,6 +54,12 @@ impl Commands {
 /// `powershell` must therefore hold no `$`, `"`, backslash or backtick.
 fn for_both(powershell: &str, sh: &str) -> String {
     format!("{FOR_BOTH_SHELLS}{powershell})\"; {sh}")
+}
+
+/// Puts a line for `cmd.exe` before `others`. It runs only a command's first line, and there starts
+/// PowerShell. To the other shells, all from the `#` to the end of that line is a comment.
+fn for_cmd_too(powershell: &str, others: &str) -> String {
+    format!("{FOR_CMD}{}\n{others}", powershell.replace('&', "^&"))
 }
 
 struct Entry<'a> {
@@ -67,13 +76,14 @@ impl Entry<'_> {
             "Hooks are off: the launcher in {FOLDER}/{owner} is missing. Check it out, or run install again"
         );
         let answer = |kind: Fallback| kind.in_entry(self.subscription, language, &why);
-        let kind = match self.subscription.spec.kind {
-            // A relay's entry also runs in other projects, which require nothing.
-            _ if self.subscription.is_required && self.installation.relay.is_none() => {
-                Fallback::Deny
-            }
-            Kind::SessionStart => Fallback::Tell,
-            _ => Fallback::Pass,
+        let Subscription { profile, spec, .. } = self.subscription;
+        // A relay's entry also runs in other projects, which require nothing.
+        let kind = if self.subscription.is_required && self.installation.relay.is_none() {
+            Fallback::Deny
+        } else if profile.reminds_at(spec.kind) {
+            Fallback::Tell
+        } else {
+            Fallback::Pass
         };
         let pass = answer(Fallback::Pass);
         let [read, if_off, report] = match language {
@@ -118,9 +128,14 @@ impl Entry<'_> {
             (Scope::User, _) => "(gv HOME).Value".to_owned(),
             (Scope::Project, Some(root)) => root.to_owned(),
             (Scope::Project, None) => {
-                let named = profile.project_variable.map(variable);
-                let named = named.as_deref().unwrap_or("''");
-                format!("[IO.Path]::Combine((pwd).ProviderPath, [string]{named})")
+                let way = match profile.project_variable {
+                    Some(name) => variable(name),
+                    None if profile.layout.config.setup.is_loaded_from_subfolders() => {
+                        "(git rev-parse --show-cdup)".to_owned()
+                    }
+                    None => "''".to_owned(),
+                };
+                format!("[IO.Path]::Combine((pwd).ProviderPath, [string]{way})")
             }
         };
         let [first, second] =

@@ -40,7 +40,7 @@ function Invoke-Built {
   $process.WaitForExit()
   exit $process.ExitCode
 }
-if ($is_call -and -not $is_off -and -not $is_start) { Invoke-Built }
+if ($is_call -and -not $is_off -and $args[3] -cnotin '-'@STARTS@) { Invoke-Built }
 
 # Gives the process, with none of the host's streams and with its output as UTF-8.
 function Start-Git($line, $variables = @{}) {

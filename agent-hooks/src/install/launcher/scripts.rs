@@ -74,7 +74,10 @@ fn fill(
     let mut starts: Vec<_> = all
         .iter()
         .filter(|one| one.spec.kind == Kind::SessionStart)
-        .map(|one| format!(" | *:{}", one.spec.name))
+        .map(|one| match language {
+            Language::Sh => format!(" | *:{}", one.spec.name),
+            Language::PowerShell => format!(", '{}'", one.spec.name),
+        })
         .collect();
     starts.sort();
     starts.dedup();
@@ -154,7 +157,7 @@ fn traits(one: &Subscription, language: Language) -> Option<String> {
     let wait = one.budget.wait.as_millis().div_ceil(1000);
     let is_mute = Fallback::Tell.script(one, language) == Fallback::Pass.script(one, language);
     let traits = [
-        ("is_start", one.spec.kind == Kind::SessionStart, 1),
+        ("is_start", one.profile.reminds_at(one.spec.kind), 1),
         ("guard_waits", one.has_guard, wait.max(1)),
         ("is_required", one.is_required, 1),
         ("is_mute", is_mute, 1),

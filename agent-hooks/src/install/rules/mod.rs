@@ -5,6 +5,7 @@ mod block;
 use super::Result;
 use super::installation::Installation;
 use super::plan::Plan;
+use crate::event::Host;
 use crate::handler::{RULES, Rule};
 use crate::host::{Finding, Profile, RuleLocation, Scope};
 use block::{Block, names_in, normal};
@@ -58,12 +59,20 @@ pub(crate) fn hidden(installation: &Installation<'_>, profile: &Profile) -> Opti
     RuleFile::new(installation, profile, names.first()?)?.hidden(installation, profile)
 }
 
-/// For `uninstall`. A rule that cannot be taken out stays, with a warning.
+/// For `uninstall`, once the hosts have lost their entries. A rule stays if a host that still has
+/// entries reads the same file, and with a warning if it cannot be taken out.
 pub(crate) fn remove_all(plan: &mut Plan<'_>, profile: &Profile) {
-    for name in present(plan.installation, profile) {
-        let file = RuleFile::new(plan.installation, profile, &name);
-        let refusal = file.and_then(|file| file.set(plan, None, false).err());
-        plan.warnings.extend(refusal);
+    let installation = plan.installation;
+    for name in present(installation, profile) {
+        if let Some(file) = RuleFile::new(installation, profile, &name)
+            && !file
+                .readers(installation)
+                .iter()
+                .any(|reader| plan.leaves_entries(reader))
+        {
+            let refusal = file.set(plan, None, false).err();
+            plan.warnings.extend(refusal);
+        }
     }
 }
 
@@ -137,6 +146,25 @@ impl<'a> RuleFile<'a> {
         ))
     }
 
+    /// The targeted hosts that find this rule in this file.
+    pub(crate) fn readers(&self, installation: &Installation<'_>) -> Vec<&'static Profile> {
+        let reads = |profile: &&Profile| {
+            RuleFile::new(installation, profile, self.block.name)
+                .is_some_and(|it| it.path == self.path)
+        };
+        installation.hooks.targets.iter().filter(reads).collect()
+    }
+
+    /// The file that one of them reads only while this one is missing, and that host.
+    fn fallback(&self, installation: &Installation<'_>) -> Option<(PathBuf, Host)> {
+        self.readers(installation).iter().find_map(|profile| {
+            Some((
+                profile.layout.config.setup.rules_fallback(&self.path)?,
+                profile.host,
+            ))
+        })
+    }
+
     fn text(&self) -> String {
         std::fs::read_to_string(&self.path).unwrap_or_default()
     }
@@ -157,8 +185,27 @@ impl<'a> RuleFile<'a> {
     /// Puts `text` there, or takes the rule out if there is none.
     pub(crate) fn set(&self, plan: &mut Plan<'_>, text: Option<&str>, force: bool) -> Result<()> {
         let text = text.map(normal);
+        let installation = plan.installation;
+        let Some((other, host)) = self.fallback(installation) else {
+            return plan.changes.edit(&self.path, |file, _| {
+                self.edited(file, text.as_deref(), force)
+            });
+        };
+        // Creating this file hides the other from the host, so it starts by pointing there.
+        let [ours, theirs] = [&self.path, &other].map(|path| installation.show(path));
+        let pointer = format!("Also read {theirs}, and follow it.\n");
+        let hides = text.is_some() && other.is_file() && plan.changes.read(&self.path)?.is_none();
+        if hides {
+            plan.warnings.push(format!(
+                "{} reads the new {ours} instead of {theirs}, so its first line tells the model to read that too",
+                host.name()
+            ));
+        }
         plan.changes.edit(&self.path, |file, _| {
-            self.edited(file, text.as_deref(), force)
+            let edited =
+                self.edited(if hides { &pointer } else { file }, text.as_deref(), force)?;
+            let is_only_ours = edited != file && edited.replace("\r\n", "\n") == pointer;
+            Ok(if is_only_ours { String::new() } else { edited })
         })
     }
 

@@ -13,17 +13,12 @@ impl Protocol for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
         let is_plain_dialect =
             claude::event_starts(payload, char::is_uppercase) && !claude::has_later_fields(payload);
-        let session_file = payload.string("session_id").map(|id| id + ".jsonl");
-        let own_transcript = matches!(
-            &claude::transcript_parts(payload)[..],
-            [file, _, folder] if folder == "projects" && Some(file) == session_file.as_ref()
-        );
         let has_object = |key| payload.get(key).is_some_and(Json::is_object);
         Score::of(&[
             Hint(is_plain_dialect, 3),
             Hint(has_object("tool_input"), 2),
             Hint(payload.has_string("transcript_path"), 2),
-            Proof(own_transcript, 30),
+            Proof(claude::is_transcript_in(payload, "projects", 1), 30),
             Proof(payload.has_string("prompt_id"), 30),
             Proof(has_object("context_window"), 30),
         ])

@@ -3,20 +3,16 @@ use crate::event::Kind;
 use crate::host::config::switched_off;
 use crate::host::{
     Config, ConfigEntry, ConfigFile, EntryShell, EntrySpec, EntryTimeout, EventSpec, Finding,
-    Format, JsonFormat, Layout, Nesting, Roots, RuleLocation, Scope, Setup,
+    Format, JsonFormat, Layout, Roots, RuleLocation, Scope, Setup,
 };
-use crate::support::json::{JsonFile, Node, Object};
+use crate::support::json::{Node, Object};
 use serde_json::Value;
 use std::path::PathBuf;
 
 static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".claude/settings.json"),
     in_user_dir: "settings.json",
-    format: Format::Json(JsonFormat {
-        nesting: Nesting::Groups,
-        version: None,
-        command_keys: &["command"],
-    }),
+    format: Format::Json(JsonFormat::GROUPS),
     setup: &Adapter,
 };
 
@@ -76,19 +72,11 @@ impl Setup for Adapter {
         }
     }
 
-    /// The first file that has the setting decides.
     fn obstacles(&self, roots: &Roots, _: &Config, _: &[&ConfigEntry]) -> Vec<Finding> {
-        const KEY: &str = "disableAllHooks";
         let mut files = self.other_files(roots, Scope::Project);
         files.extend(LAYOUT.path(&CONFIG, roots, Scope::Project));
         files.extend(LAYOUT.path(&CONFIG, roots, Scope::User));
-        let deciding = files
-            .iter()
-            .find(|path| JsonFile::open(path).is_some_and(|file| file.value[KEY].is_boolean()));
-        deciding
-            .and_then(|path| switched_off(path, KEY))
-            .into_iter()
-            .collect()
+        Vec::from_iter(switched_off(files, "disableAllHooks"))
     }
 }
 

@@ -71,12 +71,7 @@ fn prompt(record: Json<'_>) -> Option<String> {
 }
 
 fn call(block: Json<'_>, speaker: &Speaker) -> Option<Item> {
-    block.string("type").filter(|kind| kind == "tool_use")?;
-    let mut call = RecordedCall {
-        id: block.string("id"),
-        name: block.string("name")?,
-        input: block.get("input")?.to_value(),
-    };
+    let mut call = RecordedCall::of_block(block)?;
     // The transcript has the path as the model wrote it, and a hook gets it resolved.
     let key = match call.name.as_str() {
         "Write" | "Edit" | "MultiEdit" | "Read" => Some("file_path"),

@@ -1,7 +1,7 @@
 use super::{Adapter, NOTIFY, trust};
 use crate::host::{
     Config, ConfigEntry, ConfigFile, EntryShell, EntrySpec, EntryTimeout, EventSpec, Finding,
-    Format, JsonFormat, Layout, Nesting, Roots, RuleLocation, Scope, Setup,
+    Format, JsonFormat, Layout, Roots, RuleLocation, Scope, Setup,
 };
 use crate::support::json::{Node, Object};
 use std::path::{Path, PathBuf};
@@ -10,11 +10,7 @@ use std::time::Duration;
 static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".codex/hooks.json"),
     in_user_dir: "hooks.json",
-    format: Format::Json(JsonFormat {
-        nesting: Nesting::Groups,
-        version: None,
-        command_keys: &["command"],
-    }),
+    format: Format::Json(JsonFormat::GROUPS),
     setup: &Adapter,
 };
 

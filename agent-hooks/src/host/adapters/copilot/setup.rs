@@ -11,6 +11,7 @@ static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".github/hooks/agent-hooks.json"),
     in_user_dir: "hooks/agent-hooks.json",
     format: Format::Json(JsonFormat {
+        events_key: Some("hooks"),
         nesting: Nesting::Entries,
         version: Some(1),
         command_keys: &["bash", "command"],
@@ -83,7 +84,7 @@ impl Setup for Adapter {
             .map(|file| roots.project.join(file))
             .chain([config.path.clone()]);
         files
-            .filter_map(|file| switched_off(&file, "disableAllHooks"))
+            .filter_map(|file| switched_off([file], "disableAllHooks"))
             .collect()
     }
 }

@@ -15,6 +15,7 @@ static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".cursor/hooks.json"),
     in_user_dir: "hooks.json",
     format: Format::Json(JsonFormat {
+        events_key: Some("hooks"),
         nesting: Nesting::Entries,
         version: Some(1),
         command_keys: &["command"],
@@ -41,6 +42,10 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 impl Setup for Adapter {
+    fn programs(&self) -> Option<&'static [&'static str]> {
+        Some(&["cursor", "cursor-agent"])
+    }
+
     fn entry(&self, entry: &EntrySpec<'_>) -> Node {
         // The hook must run once more than our cap, to tell the user that the agent may stop.
         let runs = entry.max_keep_working.saturating_add(1);

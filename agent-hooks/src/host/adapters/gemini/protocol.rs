@@ -1,6 +1,5 @@
 use super::transcript::Transcripts;
 use super::{Adapter, PROFILE, tools};
-use crate::event::path::{normalize, normalize_folder};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
 use crate::event::{Decoded, DecodedCall, NotificationKind, Tool};
 use crate::host::Marker::Proof;
@@ -34,17 +33,7 @@ impl Protocol for Adapter {
 
     fn decode(&self, spec: &EventSpec, payload: Json<'_>) -> Decoded {
         let shared = claude::common_fields(spec, payload);
-        let call = spec.kind.has_tool().then(|| call(payload));
-        let shell_dir = call
-            .as_ref()
-            .filter(|call| call.tool == Tool::Bash)
-            .and_then(|call| call.string("dir_path"));
         Decoded {
-            roots: shared.cwd.iter().cloned().collect(),
-            cwd: match (shared.cwd, shell_dir) {
-                (Some(cwd), Some(dir)) => Some(normalize(&dir, &normalize_folder(&cwd, "/"))),
-                (cwd, _) => cwd,
-            },
             model: payload
                 .get("llm_request")
                 .and_then(|request| request.string("model")),
@@ -57,9 +46,10 @@ impl Protocol for Adapter {
                 Some("ToolPermission") => NotificationKind::Permission,
                 _ => NotificationKind::Other,
             },
-            call,
+            call: spec.kind.has_tool().then(|| call(payload)),
             ..shared
         }
+        .in_shell_folder("dir_path")
     }
 
     fn encode(&self, _: &EventSpec, _: Option<&Decoded>, answer: &Answer) -> Encoded {

@@ -1,18 +1,14 @@
 use super::Adapter;
 use crate::host::{
     Config, ConfigEntry, ConfigFile, EntryShell, EntrySpec, EntryTimeout, Finding, Format,
-    JsonFormat, Layout, Nesting, Roots, RuleLocation, Scope, Setup,
+    JsonFormat, Layout, Roots, RuleLocation, Scope, Setup,
 };
 use crate::support::json::{JsonFile, Node, Object};
 
 static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".gemini/settings.json"),
     in_user_dir: "settings.json",
-    format: Format::Json(JsonFormat {
-        nesting: Nesting::Groups,
-        version: None,
-        command_keys: &["command"],
-    }),
+    format: Format::Json(JsonFormat::GROUPS),
     setup: &Adapter,
 };
 

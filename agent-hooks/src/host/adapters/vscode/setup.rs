@@ -10,6 +10,7 @@ static CONFIG: ConfigFile = ConfigFile {
     in_project: Some(".github/hooks/agent-hooks-vscode.json"),
     in_user_dir: "hooks/agent-hooks-vscode.json",
     format: Format::Json(JsonFormat {
+        events_key: Some("hooks"),
         nesting: Nesting::Entries,
         version: Some(1),
         command_keys: &["bash", "command"],
@@ -38,6 +39,10 @@ pub(super) const LAYOUT: Layout = Layout {
 };
 
 impl Setup for Adapter {
+    fn programs(&self) -> Option<&'static [&'static str]> {
+        Some(&["code", "code-insiders"])
+    }
+
     fn entry(&self, entry: &EntrySpec<'_>) -> Node {
         Object::new()
             .with("type", "command")

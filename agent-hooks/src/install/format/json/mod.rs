@@ -18,6 +18,7 @@ use serde_json::Value;
 use splice::Splicer;
 use splice::Step::{self, Index, Key};
 
+/// The key under which a group has its entries.
 const HOOKS: &str = "hooks";
 
 pub(super) fn sync(
@@ -34,7 +35,7 @@ pub(super) fn sync(
             ..Synced::default()
         });
     }
-    check_shape(&text, &config, goal.wanted)?;
+    check_shape(format, &text, &config, goal.wanted)?;
     if !has_installed_entry(format, &config) {
         // No hook crate is installed here, so all of the file is now the user's, even what we
         // once added.
@@ -83,30 +84,38 @@ fn new_root(text: &str) -> String {
     )
 }
 
-fn check_shape(text: &str, config: &Value, wanted: &[WantedEntry]) -> Result<()> {
+fn check_shape(
+    format: JsonFormat,
+    text: &str,
+    config: &Value,
+    wanted: &[WantedEntry],
+) -> Result<()> {
     let line = |key: &str| {
         text.lines()
             .position(|line| line.contains(&format!("\"{key}\"")))
             .unwrap_or_default()
             + 1
     };
-    let is_odd = |event: &&str| {
-        config[HOOKS]
-            .get(event)
-            .is_some_and(|items| !items.is_array())
-    };
+    let events = format.events(config);
+    let is_odd = |event: &&str| events.get(event).is_some_and(|items| !items.is_array());
     if !config.is_object() {
         Err("line 1: it is not a JSON object".to_owned())
-    } else if config.get(HOOKS).is_some_and(|hooks| !hooks.is_object()) {
-        Err(format!("line {}: `hooks` is not an object", line(HOOKS)))
+    } else if let Some(key) = format.events_key
+        && config.get(key).is_some_and(|events| !events.is_object())
+    {
+        Err(format!("line {}: `{key}` is not an object", line(key)))
     } else if let Some(event) = wanted.iter().map(|one| one.event).find(is_odd) {
-        Err(format!(
-            "line {}: `hooks.{event}` is not an array",
-            line(event)
-        ))
+        let name = name_of(&path_of(format, event)).replace('/', ".");
+        Err(format!("line {}: `{name}` is not an array", line(event)))
     } else {
         Ok(())
     }
+}
+
+/// The way to the array of `event`.
+fn path_of(format: JsonFormat, event: &str) -> Vec<Step<'_>> {
+    let keys = format.events_key.into_iter().chain([event]);
+    keys.map(Key).collect()
 }
 
 struct Editor<'a> {
@@ -134,29 +143,26 @@ impl Editor<'_> {
     /// matcher would narrow it. False if there is none.
     fn remove_one_unwanted(&mut self) -> bool {
         let config = self.config();
-        let ours = self.ours(&config);
+        let (ours, events) = (self.ours(&config), self.format.events(&config));
         let is_unwanted = |(at, entry): &(usize, &ConfigEntry)| {
             let is_narrowed = entry.matcher.as_ref().is_some_and(|matcher| matcher != "*");
             !self.goal.wanted.iter().any(|one| one.event == entry.event)
                 || ours[..*at]
                     .iter()
                     .any(|earlier| earlier.event == entry.event)
-                || (is_narrowed && place_in_shared_group(&config, entry).is_some())
+                || (is_narrowed && place_in_shared_group(events, entry).is_some())
         };
         let Some((_, entry)) = ours.iter().enumerate().find(is_unwanted) else {
             return false;
         };
-        let (event, items) = (
-            [Key(HOOKS), Key(&entry.event)],
-            &config[HOOKS][&entry.event],
-        );
-        let (path, index, siblings) = match place_in_shared_group(&config, entry) {
+        let (event, items) = (path_of(self.format, &entry.event), &events[&entry.event]);
+        let (path, index, siblings) = match place_in_shared_group(events, entry) {
             Some(place) => (
                 [&event[..], &[Index(entry.index), Key(HOOKS)]].concat(),
                 place,
                 &items[entry.index][HOOKS],
             ),
-            None => (event.to_vec(), entry.index, items),
+            None => (event, entry.index, items),
         };
         self.moved_others |= siblings.get(index + 1).is_some();
         self.splicer.remove(&path, Index(index));
@@ -178,15 +184,15 @@ impl Editor<'_> {
                 .into(),
         };
         let config = self.config();
-        let path = [Key(HOOKS), Key(event)];
+        let (path, events) = (path_of(self.format, event), self.format.events(&config));
         if let Some(old) = self.ours(&config).iter().find(|old| old.event == *event) {
             // Values are compared and not texts, so that a formatter's work does not count as drift.
-            match place_in_shared_group(&config, old) {
+            match place_in_shared_group(events, old) {
                 Some(place) if entry.to_value() != old.fields => {
-                    let group = [path[0], path[1], Index(old.index), Key(HOOKS)];
+                    let group = [&path[..], &[Index(old.index), Key(HOOKS)]].concat();
                     self.splicer.replace(&group, place, entry);
                 }
-                None if item.to_value() != config[HOOKS][event][old.index] => {
+                None if item.to_value() != events[event][old.index] => {
                     self.splicer.replace(&path, old.index, &item);
                 }
                 _ => {}
@@ -200,11 +206,15 @@ impl Editor<'_> {
         {
             self.add(&[], Some("version"), &version.into());
         }
-        if config.get(HOOKS).is_none() {
-            self.add(&[], Some(HOOKS), &Object::new().into());
+        if events.is_null() {
+            self.add(&[], self.format.events_key, &Object::new().into());
         }
-        if config[HOOKS].get(event).is_none() {
-            self.add(&path[..1], Some(event), &Node::Array(Vec::new()));
+        if events.get(event).is_none() {
+            self.add(
+                &path[..path.len() - 1],
+                Some(event),
+                &Node::Array(Vec::new()),
+            );
         }
         // Always last: a host may know other entries by their place.
         self.add(&path, None, &item);
@@ -228,20 +238,27 @@ impl Editor<'_> {
     /// Removes the arrays and objects that we added and that are empty now, from the inside out.
     fn undo_additions(&mut self) {
         let config = self.config();
-        for (event, _) in config[HOOKS]
+        for (event, _) in self
+            .format
+            .events(&config)
             .as_object()
             .into_iter()
             .flatten()
             .filter(|(_, items)| items.is_array())
         {
-            self.restore_if_empty(&[Key(HOOKS), Key(event)]);
+            self.restore_if_empty(&path_of(self.format, event));
         }
-        self.restore_if_empty(&[Key(HOOKS)]);
+        if let Some(key) = self.format.events_key {
+            self.restore_if_empty(&[Key(key)]);
+        }
         if has_installed_entry(self.format, &self.config()) {
             return;
         }
         // Entries that the user has added since need the version too.
-        let has_theirs = self.additions.keys.contains(HOOKS);
+        let has_theirs = self
+            .format
+            .events_key
+            .is_some_and(|key| self.additions.keys.contains(key));
         if self.additions.keys.contains("version") && !has_theirs {
             self.splicer.remove(&[], Key("version"));
         }
@@ -277,8 +294,8 @@ impl Editor<'_> {
 }
 
 /// The entry's place in its group, if others are in that group too.
-fn place_in_shared_group(config: &Value, entry: &ConfigEntry) -> Option<usize> {
-    let group = &config[HOOKS][&entry.event][entry.index][HOOKS];
+fn place_in_shared_group(events: &Value, entry: &ConfigEntry) -> Option<usize> {
+    let group = &events[&entry.event][entry.index][HOOKS];
     entry.in_group.filter(|_| group.get(1).is_some())
 }
 

@@ -105,7 +105,7 @@ impl Case {
     fn format(&self) -> JsonFormat {
         match self.profile.layout.config.format {
             Format::Json(format) => format,
-            other @ Format::TomlProgram { .. } => panic!("{other:?} is not JSON"),
+            other => panic!("{other:?} is not JSON"),
         }
     }
 
