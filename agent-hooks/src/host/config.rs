@@ -2,12 +2,16 @@
 //!
 //! `install::format` has the other direction: bringing a text to the entries that are wanted.
 
-use super::Finding;
+use super::{Finding, SHIM_VERSION};
 use crate::support::json::JsonFile;
+use crate::support::json::file::BOM;
 use crate::support::toml;
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+/// How the line starts that says whose shim a file is. A JSON object follows.
+pub(crate) const SHIM_MARK: &str = "// agent-hooks: ";
 
 /// How a config file holds its hooks.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,11 @@ pub(crate) enum Format {
     /// A TOML array of tables named `hooks`. Each has a `command`, and its event under this key.
     TomlTables {
         event_key: &'static str,
+    },
+    /// A folder of JavaScript files, in which each crate gets one of its own: a shim. The template
+    /// has `@INSTALLED@` where the entries go.
+    Generated {
+        template: &'static str,
     },
 }
 
@@ -80,6 +89,8 @@ pub(crate) enum EntryCommand {
     Line(String),
     /// A program and its arguments.
     Program(Vec<String>),
+    /// The launcher of the crate `owner`, which a shim starts by itself.
+    Launcher { owner: String, host: String },
 }
 
 impl EntryCommand {
@@ -118,6 +129,7 @@ impl Format {
                 };
                 (tables.enumerate().map(entry).collect(), JsonFile::default())
             }
+            Self::Generated { .. } => (shim_entries(text)?, JsonFile::default()),
         };
         Ok(Config {
             path: path.to_owned(),
@@ -131,10 +143,50 @@ impl Format {
         self.parse(path, &fs::read_to_string(path).ok()?).ok()
     }
 
-    /// Whether its entries are shell lines, and so can go through a launcher.
-    pub(crate) fn has_shell_lines(self) -> bool {
-        matches!(self, Self::Json(_) | Self::TomlTables { .. })
+    /// Whether its entries go through a launcher.
+    pub(crate) fn uses_launcher(self) -> bool {
+        !matches!(self, Self::TomlProgram { .. })
     }
+
+    /// The file that has the entries of the crate `owner`, for a config at `path`.
+    pub(crate) fn file_of(self, path: PathBuf, owner: &str) -> PathBuf {
+        match self {
+            Self::Generated { .. } => path.join(format!("agent-hooks-{owner}.js")),
+            _ => path,
+        }
+    }
+}
+
+/// A file that is no shim has none.
+fn shim_entries(text: &str) -> Result<Vec<ConfigEntry>, String> {
+    let mut lines = text.trim_start_matches(BOM).lines();
+    let Some(json) = lines.find_map(|line| line.strip_prefix(SHIM_MARK)) else {
+        return Ok(Vec::new());
+    };
+    let mark: Value = serde_json::from_str(json)
+        .map_err(|_| "the line that says whose file it is has been changed; remove the file")?;
+    if mark["version"] != SHIM_VERSION {
+        return Err(format!(
+            "it has format version {}, and this program reads {SHIM_VERSION}; update agent-hooks",
+            mark["version"]
+        ));
+    }
+    let text_of = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let entry = |event| ConfigEntry {
+        event: text_of(event),
+        command: Some(EntryCommand::Launcher {
+            owner: text_of(&mark["owner"]),
+            host: text_of(&mark["host"]),
+        }),
+        is_well_placed: true,
+        ..ConfigEntry::default()
+    };
+    Ok(mark["events"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(entry)
+        .collect())
 }
 
 impl JsonFormat {

@@ -17,7 +17,10 @@ mod transcript;
 
 pub(crate) use adapters::{ALL, IDS};
 pub(crate) use call::BuiltIn;
-pub(crate) use config::{Config, ConfigEntry, EntryCommand, Format, JsonFormat, Nesting};
+pub(crate) use config::{
+    Config, ConfigEntry, EntryCommand, Format, JsonFormat, Nesting, SHIM_MARK,
+};
+pub(crate) use dialect::shim::VERSION as SHIM_VERSION;
 pub(crate) use protocol::{DenialExit, Encoded, Marker, Protocol, Score};
 pub(crate) use sample::{Action, Moment, Sample, SampleContext, marked};
 pub(crate) use setup::{

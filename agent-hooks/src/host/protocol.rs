@@ -58,6 +58,12 @@ pub(crate) trait Protocol: Sync {
         None
     }
 
+    /// Whether [`Self::encode`] passes a message on even where the table has no such verb, for a host
+    /// that shows one too poorly to promise it to handlers. Only our own notices then use it.
+    fn shows_our_own_messages(&self) -> bool {
+        false
+    }
+
     /// What to print for an event that the table does not have.
     fn no_opinion(&self) -> &'static str {
         ""

@@ -35,7 +35,8 @@ impl Roots {
 pub(crate) struct Layout {
     /// The main config, which has the entries of all ordinary events.
     pub(crate) config: &'static ConfigFile,
-    /// The host's folder in the user's home, and the variable that moves it.
+    /// The host's folder in the user's home, and the variable that moves it. One in `.config` also
+    /// follows `XDG_CONFIG_HOME`.
     pub(crate) user_dir: (&'static str, Option<&'static str>),
     pub(crate) shell: EntryShell,
     /// The project's root as `sh` text, for use inside double quotes.
@@ -64,7 +65,13 @@ impl Layout {
             Scope::Project => roots.project.clone(),
             Scope::User => named_by(variable).unwrap_or_else(|| {
                 let home = named_by(self.config.setup.home_variable());
-                home.as_ref().unwrap_or(&roots.home).join(folder)
+                match (
+                    folder.strip_prefix(".config/"),
+                    named_by(Some("XDG_CONFIG_HOME")),
+                ) {
+                    (Some(name), Some(configs)) => configs.join(name),
+                    _ => home.as_ref().unwrap_or(&roots.home).join(folder),
+                }
             }),
         }
     }
@@ -92,15 +99,22 @@ impl Layout {
         in_use.unwrap_or(self.config)
     }
 
-    /// Every file of `scope` from which the host loads hooks in the format of `config`.
-    pub(crate) fn loaded(&self, config: &ConfigFile, roots: &Roots, scope: Scope) -> Vec<PathBuf> {
+    /// Every file of `scope` in the format of `config` from which the host may load hooks of `owner`.
+    pub(crate) fn loaded(
+        &self,
+        config: &ConfigFile,
+        roots: &Roots,
+        scope: Scope,
+        owner: &str,
+    ) -> Vec<PathBuf> {
         let mut paths = config.setup.other_files(roots, scope);
-        paths.extend(self.path(config, roots, scope));
+        let own = self.path(config, roots, scope);
+        paths.extend(own.map(|path| config.format.file_of(path, owner)));
         paths
     }
 }
 
-/// A file that `install` edits.
+/// A file that `install` edits, or a folder in which it [generates](Format::Generated) one.
 pub(crate) struct ConfigFile {
     /// Its path from the project's root. `None` if the host reads only the user's.
     pub(crate) in_project: Option<&'static str>,
@@ -164,6 +178,8 @@ pub(crate) struct EntrySpec<'a> {
     pub(crate) variables: &'a [&'static str],
     pub(crate) timeout: Duration,
     pub(crate) fails_closed: bool,
+    /// Whether the event is denied where the launcher is missing. `command` sees to that by itself.
+    pub(crate) is_required: bool,
     pub(crate) max_keep_working: u32,
 }
 

@@ -3,12 +3,13 @@
 use super::installation::Installation;
 use super::launcher::build::FAILED;
 use super::launcher::cargo;
+use super::launcher::command::Commands;
 use super::launcher::freshness::{Freshness, freshness};
 use super::plan::{ConfigStatus, config_status};
 use super::{clash, git, probe, rules};
 use crate::event::Kind;
 use crate::handler::Hooks;
-use crate::host::{Config, ConfigEntry, ConfigFile, Finding, Profile, Scope};
+use crate::host::{Config, ConfigEntry, ConfigFile, EntryCommand, Finding, Profile, Scope};
 use crate::runtime::installed::{InstallDir, InstalledCommand};
 use crate::runtime::is_switched_off;
 use crate::support::fs::is_same_file;
@@ -104,7 +105,7 @@ pub(crate) fn host(installation: &Installation<'_>, profile: &'static Profile) -
 /// The first of the entries `ours` whose command does not start the binary.
 fn unreachable(
     installation: &Installation<'_>,
-    profile: &Profile,
+    profile: &'static Profile,
     file: &ConfigFile,
     ours: &[&ConfigEntry],
 ) -> Option<Finding> {
@@ -112,9 +113,18 @@ fn unreachable(
     if freshness(installation) == Freshness::Missing || is_switched_off() {
         return None;
     }
-    ours.iter().find_map(|entry| {
+    let line = |entry: &ConfigEntry| {
+        // A shim has no line, and starts the launcher as this one does.
+        if let Some(EntryCommand::Launcher { .. }) = entry.command {
+            let wanted = installation.subscriptions(profile, file);
+            let same = wanted.iter().find(|one| one.spec.name == entry.event)?;
+            return Some(Commands::new(installation, same).main);
+        }
         let for_windows = file.setup.powershell_line(entry).filter(|_| cfg!(windows));
-        let cause = probe::run(installation, profile, for_windows.or(entry.line())?).err()?;
+        for_windows.or(entry.line()).map(str::to_owned)
+    };
+    ours.iter().find_map(|entry| {
+        let cause = probe::run(installation, profile, &line(entry)?).err()?;
         let problem = format!(
             "the command for {} does not reach the binary: {cause}",
             entry.event
@@ -183,10 +193,10 @@ pub(crate) fn submodule(installation: &Installation<'_>) -> Option<Finding> {
 /// The same crate wired twice for one event runs its handlers twice.
 fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding> {
     let file = profile.layout.config;
-    let loaded = |scope| profile.layout.loaded(file, &installation.roots, scope);
-    let [in_project, in_home] = [Scope::Project, Scope::User].map(|scope| {
-        InstallDir::new(installation.roots.root(scope), installation.hooks.name).sources_digest()
-    });
+    let (roots, name) = (&installation.roots, installation.hooks.name);
+    let loaded = |scope| profile.layout.loaded(file, roots, scope, name);
+    let [in_project, in_home] = [Scope::Project, Scope::User]
+        .map(|scope| InstallDir::new(roots.root(scope), name).sources_digest());
     // Two builds of the same sources agree at each call on which of them runs.
     let mut paths = if in_project.is_some() && in_project == in_home {
         loaded(installation.scope)
@@ -198,10 +208,9 @@ fn doubled(installation: &Installation<'_>, profile: &Profile) -> Option<Finding
     let mut seen: Vec<(String, String)> = Vec::new();
     for config in paths.iter().filter_map(|path| file.format.open(path)) {
         let path = installation.show(&config.path);
-        let is_ours = |entry: &&ConfigEntry| {
-            entry
-                .line()
-                .is_some_and(|line| starts_crate(installation.hooks, profile, line))
+        let is_ours = |entry: &&ConfigEntry| match entry.line() {
+            Some(line) => starts_crate(installation.hooks, profile, line),
+            None => installation.dir.owns(profile, entry),
         };
         for entry in config.entries.iter().filter(is_ours) {
             let event = profile.protocol.canonical(&entry.event);

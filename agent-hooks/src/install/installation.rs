@@ -203,7 +203,8 @@ impl<'a> Installation<'a> {
 
     /// Where one of a host's configs is. `None` if the host does not read it in this scope.
     pub(crate) fn path(&self, profile: &Profile, config: &ConfigFile) -> Option<PathBuf> {
-        profile.layout.path(config, &self.roots, self.scope)
+        let path = profile.layout.path(config, &self.roots, self.scope)?;
+        Some(config.format.file_of(path, self.dir.owner()))
     }
 
     /// The config that has a host's entries for ordinary events.

@@ -2,12 +2,12 @@
 
 use super::Result;
 use super::changes::Changes;
-use super::format::{self, Goal, Synced, WantedEntry};
+use super::format::{self, Goal, Identity, Synced, WantedEntry};
 use super::installation::Installation;
 use super::launcher::scripts;
 use super::lock::Lock;
 use super::prebuilt;
-use crate::host::{ConfigFile, Profile};
+use crate::host::{ConfigFile, Profile, Scope};
 use crate::runtime::installed::FOLDER;
 use std::path::Path;
 
@@ -111,12 +111,18 @@ impl<'a> Plan<'a> {
             wanted,
             is_ours: &|entry| installation.dir.owns(profile, entry),
         };
+        let file = installation.show(&path);
+        let in_project = file.replace('\\', "/");
+        let identity = Identity {
+            host,
+            owner: installation.dir.owner(),
+            in_project: (installation.scope == Scope::Project).then_some(&in_project),
+        };
         let mut synced = Synced::default();
         self.changes.edit(&path, |text, additions| {
-            synced = format::sync(config.format, text, additions, goal)?;
+            synced = format::sync(config.format, text, additions, goal, identity)?;
             Ok(std::mem::take(&mut synced.text))
         })?;
-        let file = installation.show(&path);
         if let (true, Some(effect)) = (synced.moved_others, config.setup.effect_of_moving()) {
             let host = host.name();
             self.warnings.push(format!(

@@ -36,6 +36,12 @@ impl Installation<'_> {
         self.hooks.targets.contains(profile) && (self.relay.is_none() || needs_relay)
     }
 
+    /// Whether an entry denies where the launcher is missing. A relay's entry also runs in other
+    /// projects, which require nothing.
+    pub(super) fn denies_without_launcher(&self, subscription: &Subscription) -> bool {
+        subscription.is_required && self.relay.is_none()
+    }
+
     /// The config, if its entries of the first release are to keep their text.
     fn reviewed(&self, profile: &Profile, config: &ConfigFile) -> Option<Config> {
         let is_kept = config.setup.reviews_entries() && !self.renews;
@@ -153,6 +159,7 @@ impl Installation<'_> {
                 variables: VARIABLES,
                 timeout: budget.entry,
                 fails_closed: config.setup.fails_closed(spec, has_guard),
+                is_required: self.denies_without_launcher(subscription),
                 max_keep_working: self.hooks.max_keep_working,
             };
             WantedEntry {

@@ -72,7 +72,7 @@ fn has_entry(
                 && matches_call(entry, event)
                 && starts_us(hooks, profile, entry, roots.root(scope), scope)
         };
-        let paths = profile.layout.loaded(file, &roots, scope);
+        let paths = profile.layout.loaded(file, &roots, scope, hooks.name);
         let mut configs = paths.iter().filter_map(|path| file.format.open(path));
         configs.any(|config| {
             let ours: Vec<_> = config.entries.iter().filter(is_ours).collect();
@@ -113,13 +113,13 @@ fn starts_us(
     root: &Path,
     scope: Scope,
 ) -> bool {
-    let Some(command) = entry.line() else {
-        return false;
-    };
-    if InstalledCommand::parse(command).is_some() {
+    let Some(command) = entry
+        .line()
+        .filter(|line| InstalledCommand::parse(line).is_none())
+    else {
         let dir = InstallDir::new(root, hooks.name);
         return dir.owns(profile, entry) && dir.launcher().is_file() && dir.binary().is_file();
-    }
+    };
     let (program, arguments) = match command.chars().next() {
         Some(quote @ ('"' | '\'')) => command[1..].split_once(quote).unwrap_or_default(),
         _ => command.split_once(' ').unwrap_or((command, "")),

@@ -73,6 +73,9 @@ impl InstallDir {
             Some(EntryCommand::Program(words)) => words
                 .first()
                 .is_some_and(|program| self.binary() == Path::new(program)),
+            Some(EntryCommand::Launcher { owner, host }) => {
+                *owner == self.owner && host == profile.host.id()
+            }
             None => false,
         }
     }

@@ -122,10 +122,16 @@ impl Outcome {
         spec.is_some_and(|spec| downgrade::honours(spec, self.event.as_ref(), verb))
     }
 
+    /// Whether the reply can carry a message of our own.
+    fn can_tell(&self) -> bool {
+        let shows_ours = |route: Route| route.profile.protocol.shows_our_own_messages();
+        self.honours(Verb::Message) || self.route.is_some_and(shows_ours)
+    }
+
     /// Tells the user: through the host where it has a way, and on stderr always.
     pub(crate) fn tell(&mut self, text: &str) {
         self.log(text);
-        if self.honours(Verb::Message) {
+        if self.can_tell() {
             append(&mut self.answer.message, format!("{PREFIX}{text}"));
         }
     }
@@ -254,7 +260,7 @@ impl Outcome {
         else {
             return (route.profile.protocol.no_opinion().to_owned(), 0);
         };
-        if let Some(failures) = self.failures.take().filter(|_| spec.honours(Verb::Message)) {
+        if let Some(failures) = self.failures.take().filter(|_| self.can_tell()) {
             append(&mut self.answer.message, failures);
         }
         if let (Some(context), Some(limit)) = (&mut self.answer.context, profile.context_limit)

@@ -6,6 +6,8 @@ mod copilot;
 mod cursor;
 mod droid;
 mod gemini;
+mod opencode;
+mod pi;
 mod qwen;
 #[cfg(test)]
 mod regressed;
@@ -22,6 +24,8 @@ super::registry::hosts! {
     qwen: Qwen, QWEN;
     droid: Droid, DROID;
     vibe: Vibe, VIBE;
+    opencode: OpenCode, OPENCODE;
+    pi: Pi, PI;
     #[cfg(test)]
     regressed: Regressed, REGRESSED;
 }

@@ -1,5 +1,6 @@
 //! Brings one crate's entries in one config to what is wanted, and touches nothing else.
 
+mod file;
 mod json;
 mod toml_program;
 mod toml_tables;
@@ -8,6 +9,7 @@ pub(super) use json::pretty;
 
 use super::Result;
 use super::ledger::Additions;
+use crate::event::Host;
 use crate::host::{ConfigEntry, Format};
 use crate::support::json::Node;
 
@@ -16,6 +18,15 @@ pub(super) struct WantedEntry {
     pub(super) event: &'static str,
     pub(super) matcher: Option<&'static str>,
     pub(super) entry: Node,
+}
+
+/// Whose entries they are, and where.
+#[derive(Clone, Copy)]
+pub(super) struct Identity<'a> {
+    pub(super) host: Host,
+    pub(super) owner: &'a str,
+    /// The config's path from the project's root, with `/` between its parts. `None` for the user's own.
+    pub(super) in_project: Option<&'a str>,
 }
 
 /// What one crate wants of a config.
@@ -43,8 +54,10 @@ pub(super) fn sync(
     text: &str,
     additions: &mut Additions,
     goal: Goal<'_>,
+    identity: Identity<'_>,
 ) -> Result<Synced> {
     match format {
+        Format::Generated { template } => file::sync(template, text, additions, goal, identity),
         Format::Json(format) => json::sync(format, text, additions, goal),
         Format::TomlProgram { key } => toml_program::sync(key, text, goal),
         Format::TomlTables { .. } => toml_tables::sync(format, text, goal),

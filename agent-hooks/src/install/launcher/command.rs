@@ -77,8 +77,7 @@ impl Entry<'_> {
         );
         let answer = |kind: Fallback| kind.in_entry(self.subscription, language, &why);
         let Subscription { profile, spec, .. } = self.subscription;
-        // A relay's entry also runs in other projects, which require nothing.
-        let kind = if self.subscription.is_required && self.installation.relay.is_none() {
+        let kind = if self.installation.denies_without_launcher(self.subscription) {
             Fallback::Deny
         } else if profile.reminds_at(spec.kind) {
             Fallback::Tell

@@ -23,7 +23,7 @@ pub(crate) fn files(installation: &Installation<'_>) -> Vec<(PathBuf, String)> {
         .flat_map(|profile| {
             let launched = profile
                 .configs()
-                .filter(|config| config.format.has_shell_lines());
+                .filter(|config| config.format.uses_launcher());
             launched.flat_map(move |config| installation.subscriptions(profile, config))
         })
         .collect();

@@ -1,10 +1,8 @@
 //! Copilot CLI's tools, and how it resolves their paths. Most have one name in each dialect.
 
-use crate::event::path::is_windows;
-use crate::event::project::{Project, resolve_links};
 use crate::event::{DecodedCall, Edit, EditKind, McpNames, Tool};
 use crate::host::BuiltIn;
-use crate::host::resolver::{exists, trim};
+use crate::host::resolver::{absolute_as_the_system_does, as_the_system_does, exists, trim};
 
 pub(super) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn::new("Bash", |call| call.shell(None).also_named("bash")),
@@ -14,12 +12,12 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn::new("apply_patch", |call| patch(call).also_named("Edit")),
     BuiltIn::new("Write create", |call| {
         call.writes("path", "file_text")
-            .resolved_by(file)
+            .resolved_by(absolute_as_the_system_does)
             .also_named("Write create")
     }),
     BuiltIn::new("Read view", |call| {
         call.reads(Tool::Read, "path")
-            .resolved_by(file)
+            .resolved_by(absolute_as_the_system_does)
             .also_named("Read view")
     }),
     BuiltIn::new("Grep grep rg", |call| {
@@ -70,7 +68,8 @@ fn edit(call: DecodedCall) -> DecodedCall {
     } else {
         call.replaces("path", "old_str", "new_str")
     };
-    call.resolved_by(file).also_named("Edit edit")
+    call.resolved_by(absolute_as_the_system_does)
+        .also_named("Edit edit")
 }
 
 fn patch(call: DecodedCall) -> DecodedCall {
@@ -120,29 +119,4 @@ fn search(call: DecodedCall, tool: Tool) -> DecodedCall {
                 pieces.len() > 1 && !exists(&whole) && pieces.iter().all(|it| exists(it));
             Ok(if is_split { pieces } else { vec![whole] })
         })
-}
-
-/// The host removes `..` from a relative path as text, and gives an absolute one to the system.
-#[expect(
-    clippy::unnecessary_wraps,
-    reason = "every resolver has this signature"
-)]
-fn file(path: &str, project: &Project) -> Result<Vec<String>, &'static str> {
-    Ok(vec![if path.starts_with('/') {
-        as_the_system_does(path, project)
-    } else {
-        path.to_owned()
-    }])
-}
-
-/// On Unix, `link/..` is the parent of the link's target, and not the folder that holds the link.
-fn as_the_system_does(path: &str, project: &Project) -> String {
-    let as_text = project.absolute(path);
-    if is_windows(&as_text) || !path.split('/').any(|part| part == "..") {
-        return as_text;
-    }
-    let whole = std::path::Path::new(&project.cwd).join(path);
-    let real = resolve_links(&whole.to_string_lossy());
-    real.filter(|real| Some(real) != resolve_links(&as_text).as_ref())
-        .unwrap_or(as_text)
 }
