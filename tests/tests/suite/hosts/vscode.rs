@@ -11,6 +11,8 @@ const NOT_A_TARGET: &str = env!("CARGO_BIN_EXE_without_vscode");
 fn denials(program: &str, hosts: &[&str]) -> Vec<String> {
     let sandbox = Sandbox::default();
     for host in hosts {
+        // Under Wine, the path that Cargo gave has no drive.
+        let program = std::path::absolute(program).unwrap().display().to_string();
         let command = format!("'{}' --host {host}", program.replace('\\', "/"));
         let config = json!({ "version": 1, "hooks": { "PreToolUse": [{ "bash": command, "powershell": command }] } });
         let path = TestHost::get(host).install.as_ref().unwrap().config;
