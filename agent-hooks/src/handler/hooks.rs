@@ -213,34 +213,42 @@ impl Hooks {
     /// The handlers that are written for `profile` and hook `spec`. Under an import, `spec` is an
     /// event of another host.
     pub(crate) fn for_event(&self, profile: &Profile, spec: &EventSpec) -> Vec<&'static Handler> {
+        self.for_events(profile, &[spec])
+    }
+
+    /// The same for several events. A handler that hooks more than one of them is listed once.
+    fn for_events(&self, profile: &Profile, specs: &[&EventSpec]) -> Vec<&'static Handler> {
         let host = Targets::only(profile).0 & self.targets.0;
         self.select(|handler| {
             handler.declaration.hosts & host != 0
-                && handler.event() == spec.kind
-                && (spec.kind != Kind::Native
-                    || handler.declaration.native_event == Some(spec.name))
+                && specs.iter().any(|spec| handler.is_due_at(spec))
         })
     }
 
-    /// The handlers that the host waits for when it sends `spec`. A stop waits for all that run in
-    /// the background, and no other event waits for any.
-    pub(crate) fn awaited_at(&self, profile: &Profile, spec: &EventSpec) -> Vec<&'static Handler> {
-        let mut handlers = self.for_event(profile, spec);
-        handlers.retain(|handler| !handler.is_background());
-        if spec.kind == Kind::Stop {
-            handlers.extend(self.in_background(profile));
+    /// The handlers that `profile` waits for, of an event that has the handlers `due`. A stop waits
+    /// for all that run in the background, and no other event waits for any.
+    pub(crate) fn awaited(
+        &self,
+        profile: &Profile,
+        mut due: Vec<&'static Handler>,
+        is_stop: bool,
+    ) -> Vec<&'static Handler> {
+        due.retain(|handler| !handler.is_background());
+        if is_stop {
+            due.extend(self.in_background(profile));
         }
-        handlers
+        due
     }
 
     /// The handlers that `profile` waits for when it sends its native event `name`.
     pub(crate) fn for_entry(&self, profile: &Profile, name: &str) -> Vec<&'static Handler> {
-        profile
+        let specs: Vec<_> = profile
             .events
             .iter()
             .filter(|spec| spec.name == name)
-            .flat_map(|spec| self.awaited_at(profile, spec))
-            .collect()
+            .collect();
+        let is_stop = specs.iter().any(|spec| spec.kind == Kind::Stop);
+        self.awaited(profile, self.for_events(profile, &specs), is_stop)
     }
 
     /// Whether the native event `name` has a handler, or passes on the results of one.

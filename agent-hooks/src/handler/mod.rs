@@ -21,8 +21,9 @@ pub use filter::{FileFilter, FileOption};
 pub use hooks::{HANDLERS, Hooks, JournalLevel, RULES, Rule, SENTINELS};
 
 use crate::event::{Event, Kind};
+use crate::host::EventSpec;
 use crate::host::registry::Targets;
-use crate::reply::{Answer, Rewrite};
+use crate::reply::{Answer, Rewrite, Verb};
 use signature::{Callable, Shape, Typed};
 use std::fmt;
 use std::time::Duration;
@@ -97,6 +98,18 @@ impl Handler {
 
     pub(crate) const fn replies(&self) -> bool {
         self.reply_hosts.is_some()
+    }
+
+    /// Whether it is due when a host sends `spec`.
+    fn is_due_at(&self, spec: &EventSpec) -> bool {
+        match spec.kind {
+            Kind::Native => self.declaration.native_event == Some(spec.name),
+            // A secret in a failed call's output is a secret all the same.
+            Kind::PostToolUseFailure if self.hides_output() => {
+                spec.honours(Verb::Redact) || spec.honours(Verb::ReplaceMcpOutput)
+            }
+            kind => self.event() == kind,
+        }
     }
 
     /// Whether it is there to hide output, and so also wants that of a failed call.

@@ -92,15 +92,11 @@ impl Delivery {
             hosts, spec, event, ..
         } = self;
         let mut handlers = request.hooks.for_event(hosts.author, spec);
+        // Some hosts can hide the output of a failed call only if the tool is an MCP tool.
         if spec.kind == Kind::PostToolUseFailure
-            && downgrade::honours(spec, Some(event), Verb::Redact)
+            && !downgrade::honours(spec, Some(event), Verb::Redact)
         {
-            // A secret in a failed call's output is a secret all the same.
-            let succeeded = hosts.running.event(Kind::PostToolUse);
-            let others = succeeded
-                .iter()
-                .flat_map(|spec| request.hooks.for_event(hosts.author, spec));
-            handlers.splice(..0, others.filter(|handler| handler.hides_output()));
+            handlers.retain(|handler| !handler.hides_output());
         }
         // A trial may crash, so it runs after every handler whose reply counts.
         let is_trial = |handler: &&Handler| request.hooks.mode_of(handler) == Mode::Warn;
@@ -109,7 +105,10 @@ impl Delivery {
                 is_trial(handler) || !(handler.replies() || handler.is_guard())
             });
         }
-        let awaited = request.hooks.awaited_at(hosts.author, spec);
+        let is_stop = spec.kind == Kind::Stop;
+        let awaited = request
+            .hooks
+            .awaited(hosts.author, handlers.clone(), is_stop);
         let end = started + Budget::new(hosts.running, spec, &awaited).total;
         let only_guards = request.environment.nested || !hosts.is_targeted();
         if only_guards {
@@ -227,4 +226,90 @@ fn tool_word(decoded: &Decoded) -> String {
         .find(|word| *word == call.name)
         .or_else(|| words.clone().next());
     format!(" tool={}", word.unwrap_or(&call.name))
+}
+
+#[cfg(test)]
+#[expect(
+    unsafe_code,
+    reason = "the lint overlooks a registration only in other crates"
+)]
+mod tests {
+    use super::super::{args::Args, environment::Environment, input, pipeline::Pipeline};
+    use super::*;
+    use crate::__private::{Declaration, Typed, returned};
+    use crate::event::{Host, PostToolUse};
+    use crate::support::json::Document;
+    use std::time::Duration;
+
+    const TIMEOUT: Duration = Duration::from_mins(5);
+    const HOOKS: Hooks = Hooks::__new("test", "", "", None, "agent_hooks", &[], !0);
+    const REDACTOR: Declaration = Declaration {
+        name: "redactor",
+        module: module_path!(),
+        file: file!(),
+        line: line!(),
+        event: Kind::PostToolUse as usize,
+        native_event: None,
+        tools: &[],
+        native_tools: &[],
+        files: None,
+        hosts: !0,
+        timeout: Some(TIMEOUT),
+        background: None,
+        uses_ask_or_deny: false,
+        on_error: None,
+        mode: Mode::Enforce,
+        uses_output_verb: true,
+    };
+    crate::__register!(SENTINELS, &str, "test");
+    crate::__register!(
+        HANDLERS,
+        Handler,
+        Handler::new(
+            REDACTOR,
+            &Typed(|_: &PostToolUse| returned::<PostToolUse, _>(()))
+        )
+    );
+
+    /// Sends a failed call, and notes how long each handler is given.
+    struct Limits<'a>(&'a mut Vec<Duration>);
+
+    impl Supervisor for Limits<'_> {
+        fn read(&mut self, max_bytes: usize) -> Result<Document, String> {
+            let payload = r#"{"hook_event_name": "AfterTool", "tool_response": {"error": "no"}}"#;
+            input::read(payload.as_bytes(), max_bytes)
+        }
+
+        fn watch(&mut self, handler: Option<&'static str>, limit: Duration) {
+            self.0.extend(handler.map(|_| limit));
+        }
+    }
+
+    #[test]
+    fn a_redactor_gets_its_whole_timeout_after_a_failed_call() {
+        let request = Request {
+            hooks: &HOOKS,
+            host: Some(Host::GEMINI),
+            args: Args::default(),
+            environment: Environment::default(),
+            state_dir: None,
+        };
+        let mut limits = Vec::new();
+        let output = Pipeline::receive(request, Limits(&mut limits)).finish();
+        let spec = output.route.unwrap().spec.unwrap();
+        assert_eq!(spec.kind, Kind::PostToolUseFailure);
+        assert_eq!(limits, [TIMEOUT]);
+    }
+
+    #[test]
+    fn a_redactor_counts_once_in_an_entry_that_has_both_outcomes() {
+        for profile in crate::host::ALL {
+            if let Some(spec) = profile.event(Kind::PostToolUse) {
+                // Other tests register handlers in this binary too.
+                let mut handlers = HOOKS.for_entry(profile, spec.name);
+                handlers.retain(|handler| handler.declaration.name == REDACTOR.name);
+                assert_eq!(handlers.len(), 1, "{}", profile.host);
+            }
+        }
+    }
 }
