@@ -3,11 +3,11 @@
 use agent_hooks::prelude::*;
 
 hooks_main!(
-    hosts = [claude, cursor, codex, gemini, copilot],
+    hosts = [claude, cursor, codex, gemini, copilot, qwen, vibe],
     journal = all
 );
 
-type AnyTool = (Claude, Codex, Gemini, Copilot);
+type AnyTool = (Claude, Codex, Gemini, Copilot, Qwen, Vibe);
 
 /// The variable is `redact=a,b`, `replace=text` or the name of a failure.
 fn order(name: &str) -> (String, String) {
@@ -20,7 +20,7 @@ fn order(name: &str) -> (String, String) {
     }
 }
 
-#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot], on_error = deny)]
+#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe], on_error = deny)]
 fn first(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     match order("first") {
         (word, text) if word == "replace" => Reply::replace_output(text),
@@ -28,7 +28,7 @@ fn first(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     }
 }
 
-#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot])]
+#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe])]
 fn second(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     match order("second") {
         (word, text) if word == "context" => Reply::pass().context(text),

@@ -111,6 +111,9 @@ macro_rules! tool_filters {
     (Web, $id:ident) => {
         filters! { web(tool = "WebFetch|WebSearch", hosts = [$id]) }
     };
+    (WebFetch, $id:ident) => {
+        filters! { web(tool = "WebFetch", hosts = [$id]) }
+    };
     (Agent, $id:ident) => {
         filters! {
             agent(tool = "Agent", hosts = [$id])

@@ -101,7 +101,6 @@ fn tool_verbs(word: &str, text: &str) -> Option<Reply<PreToolUse>> {
     match word {
         "deny" => Some(Reply::deny(text)),
         "ask_or_deny" => Some(Reply::ask_or_deny(text)),
-        "rewrite" => Some(Reply::rewrite_command(text)),
         _ => None,
     }
 }
@@ -142,6 +141,13 @@ fn third(call: &PreToolUse) -> Outcome<PreToolUse, (Claude, Copilot)> {
             text.parse::<serde_json::Value>().unwrap(),
         )),
         _ => None,
+    })
+}
+
+#[hook(PreToolUse, on_error = warn, hosts = [claude])]
+fn lenient_rewriter(call: &PreToolUse) -> Outcome<PreToolUse, Claude> {
+    play("lenient_rewriter", call, |_, text| {
+        Some(Reply::rewrite_command(text))
     })
 }
 
@@ -191,6 +197,10 @@ fn raw(word: &str, text: &str) -> Option<Reply<Native>> {
 }
 
 macro_rules! handlers_of_event {
+    (PreToolUse $($cell:tt)*) => {
+        scripted!(tool, PreToolUse, $($cell)*);
+        scripted!(tool_too, PreToolUse, $($cell)*);
+    };
     (SessionStart $($cell:tt)*) => { scripted!(start, SessionStart, $($cell)*); };
     (SessionEnd $($cell:tt)*) => { scripted!(end, SessionEnd, $($cell)*); };
     (UserPromptSubmit $($cell:tt)*) => { scripted!(prompt, UserPromptSubmit, $($cell)*); };

@@ -19,10 +19,8 @@ fn misbehave(call: &PreToolUse, name: &str) {
 #[hook(PreToolUse, mode = warn)]
 fn trial(call: &PreToolUse) -> Option<Reply<PreToolUse>> {
     misbehave(call, "trial");
-    match call.command()? {
-        "npm i" => Some(Reply::rewrite_command("pnpm i")),
-        line => line.contains("curl").then(|| Reply::deny("No downloads")),
-    }
+    let is_download = call.command()?.contains("curl");
+    is_download.then(|| Reply::deny("No downloads"))
 }
 
 #[hook(PreToolUse, timeout = "2s")]
@@ -45,12 +43,17 @@ fn observer(call: &PreToolUse) {
     }
 }
 
-#[hook(UserPromptSubmit)]
-fn prompt(prompt: &UserPromptSubmit) -> Reply<UserPromptSubmit> {
+#[hook(UserPromptSubmit, hosts = [claude])]
+fn prompt(prompt: &UserPromptSubmit) -> Reply<UserPromptSubmit, Claude> {
     Reply::deny(format!("You wrote: {}", prompt.prompt()))
 }
 
 #[hook(PostToolUse, hosts = [claude])]
 fn tokens(_: &PostToolUse) -> Reply<PostToolUse, Claude> {
     Reply::redact(["hello"])
+}
+
+#[hook(PreToolUse, mode = warn, hosts = [codex])]
+fn rewriter(call: &PreToolUse) -> Option<Reply<PreToolUse, Codex>> {
+    (call.command()? == "npm i").then(|| Reply::rewrite_command("pnpm i"))
 }

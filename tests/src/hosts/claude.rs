@@ -63,6 +63,12 @@ const DENIAL: &str = concat!(
     r#""permissionDecision":"deny","permissionDecisionReason":$}}"#,
 );
 
+/// The same denial on a host of this dialect that takes neither text before a tool.
+pub(super) const DENIAL_WITHOUT_TEXTS: &str = concat!(
+    r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","#,
+    r#""permissionDecision":"deny","permissionDecisionReason":"No"}}"#,
+);
+
 const DENIAL_WITH_TEXTS: &str = concat!(
     r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","#,
     r#""permissionDecisionReason":"No","additionalContext":"C1\nC2"},"systemMessage":"M1\nM2"}"#,

@@ -8,13 +8,17 @@ mod claude;
 mod codex;
 mod copilot;
 mod cursor;
+mod droid;
 mod gemini;
+mod qwen;
 mod table;
+mod vibe;
 mod vscode;
 
 use crate::Payload;
 use serde_json::Value;
 use std::fmt;
+use std::path::Path;
 
 /// The hosts of a crate that lists none. This list never grows.
 pub const DEFAULT_HOSTS: [&str; 3] = ["claude", "cursor", "codex"];
@@ -102,7 +106,7 @@ pub enum ContextLimit {
     Unlimited,
 }
 
-/// What `install` writes for a host with a JSON config, and how the host runs it.
+/// What `install` writes for a host, and how the host runs it.
 #[derive(Debug)]
 pub struct Install {
     /// The config, from the project's root.
@@ -119,7 +123,7 @@ pub struct Install {
     pub root_variable: Option<&'static str>,
     /// Whether a command starts in the agent's current folder, and not in the project's root.
     pub starts_in_agents_folder: bool,
-    /// Whether the host skips entries until the user has reviewed them.
+    /// Whether the host skips entries until the user has reviewed them, or trusts the folder.
     pub needs_review: bool,
     /// The other keys of an entry whose guard has a timeout of two minutes, as JSON.
     pub guard_settings: &'static str,
@@ -129,6 +133,13 @@ pub struct Install {
     pub rule_file: &'static str,
     /// How that file starts.
     pub rule_start: &'static str,
+}
+
+impl Install {
+    /// Whether the config is JSON.
+    pub fn is_json(&self) -> bool {
+        Path::new(self.config).extension() == Some("json".as_ref())
+    }
 }
 
 /// The columns of `table.rs` that tests also read at run time.
@@ -176,7 +187,7 @@ impl TestHost {
 
     /// The hosts that fire a unified event.
     pub fn firing(event: &str) -> Vec<&'static Self> {
-        Self::matching(|host| host.verbs(event).is_some())
+        Self::matching(|host| host.fires(event))
     }
 
     /// The hosts that honour a verb on a unified event.
@@ -205,6 +216,16 @@ impl TestHost {
     /// The host's own name for a unified event.
     pub fn event_name<'a>(&self, event: &'a str) -> &'a str {
         self.fixture_name(event).split('.').next().unwrap()
+    }
+
+    /// Whether it fires a unified event.
+    pub fn fires(&self, event: &str) -> bool {
+        self.verbs(event).is_some()
+    }
+
+    /// The event at which the user hears that there is no binary.
+    pub fn reminding_event(&self) -> &'static str {
+        if self.fires("SessionStart") { "SessionStart" } else { "Stop" }
     }
 
     /// A native event that takes `Reply::raw`.

@@ -10,7 +10,7 @@
 /// | `events` | The unified events that the host fires, each with the verbs that must compile |
 /// | `natives` | Its other events |
 /// | `raw` | One of those that takes `Reply::raw`, if any does |
-/// | `tools` | The portable tools that it reports, besides `Bash` and `Edit` |
+/// | `tools` | The portable tools that it reports, besides `Bash` and `Edit`. `Web` is both web tools |
 #[doc(hidden)]
 #[macro_export]
 macro_rules! host_table {
@@ -125,6 +125,48 @@ macro_rules! host_table {
                 natives []
                 raw []
                 tools [Read Grep Glob Agent Mcp]
+            }
+            qwen Qwen {
+                events {
+                    SessionStart: context;
+                    SessionEnd: ;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context;
+                    PreToolUse: deny ask ask_or_deny halt_or_deny;
+                    PermissionRequest: deny ask_or_deny halt_or_deny approve;
+                    PostToolUse: context;
+                    PostToolUseFailure: context;
+                    Stop: keep_working message;
+                    SubagentStart: ;
+                    SubagentStop: keep_working;
+                    PreCompact: ;
+                    Notification: ;
+                }
+                natives ["InstructionsLoaded" "MessageDisplay" "PostToolBatch"]
+                raw []
+                tools [Read Grep Glob WebFetch Agent Mcp]
+            }
+            droid Droid {
+                events {
+                    SessionStart: context;
+                    SessionEnd: ;
+                    PreToolUse: deny ask_or_deny halt_or_deny approve rewrite_command rewrite_input halt;
+                    PostToolUse: context halt;
+                    Stop: keep_working;
+                }
+                natives []
+                raw []
+                tools [Read Grep Glob Web Agent Mcp]
+            }
+            vibe Vibe {
+                events {
+                    PreToolUse: deny ask_or_deny halt_or_deny message rewrite_command rewrite_input;
+                    PostToolUse: context message;
+                    PostToolUseFailure: context message;
+                    Stop: keep_working message;
+                }
+                natives []
+                raw []
+                tools [Read Agent Mcp]
             }
         }
     };

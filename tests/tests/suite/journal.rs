@@ -1,6 +1,6 @@
 //! The journal, `log`, warn mode and `verdict()`.
 
-use agent_hooks_tests::{HOSTS, Hook, Payload, Ran, Sandbox};
+use agent_hooks_tests::{HOSTS, Hook, Payload, Ran, Sandbox, TestHost};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
@@ -310,19 +310,15 @@ fn log_follows_the_journal_across_files() {
 
 #[test]
 fn warn_mode_tells_and_records_but_changes_nothing() {
+    let tells = |journal: &Journal, host: &TestHost, line: &str, text: &str| {
+        let ran = journal.call(Payload::shell(host, line));
+        ran.answers(&host.message(&format!("[agent-hooks] {text}")), 0)
+            .logs(&[text]);
+    };
+    tells(&Journal::new(), TestHost::get("codex"), "npm i", "`rewriter` is in warn mode, and would rewrite");
     for host in HOSTS {
         let journal = Journal::new();
-        for (line, text) in [
-            (
-                "curl a",
-                "`trial` is in warn mode, and would deny: No downloads",
-            ),
-            ("npm i", "`trial` is in warn mode, and would rewrite"),
-        ] {
-            let ran = journal.call(Payload::shell(host, line));
-            ran.answers(&host.message(&format!("[agent-hooks] {text}")), 0)
-                .logs(&[text]);
-        }
+        tells(&journal, host, "curl a", "`trial` is in warn mode, and would deny: No downloads");
         let entry = &journal.entries()[0];
         let trial = &entry["handlers"][1];
         assert_eq!(

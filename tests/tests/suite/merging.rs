@@ -1,7 +1,7 @@
 //! Several handlers, one answer.
 
 use crate::play;
-use agent_hooks_tests::{HOSTS, Payload};
+use agent_hooks_tests::{HOSTS, Payload, TestHost};
 
 fn nested(fields: &str) -> String {
     format!(r#"{{"hookSpecificOutput":{{"hookEventName":"PreToolUse",{fields}}}}}"#)
@@ -83,25 +83,24 @@ fn texts_are_joined_and_go_with_a_denial() {
 
 #[test]
 fn two_different_rewrites_are_a_failure_that_denies() {
-    for host in HOSTS {
-        for later in ["second", "lenient"] {
-            play(&[("first", "rewrite=a"), (later, "rewrite=b")], call(host))
-                .denies_naming(host, &[later, "rewrite", "conflicts"]);
-        }
-        let once = play(&[("first", "rewrite=a")], call(host));
-        play(
-            &[("first", "rewrite=a"), ("second", "rewrite=a")],
-            call(host),
-        )
-        .answers(once.stdout.trim_end(), 0);
+    let rewrite = ("tool", "rewrite_command=a");
+    for host in TestHost::honouring("PreToolUse", "rewrite_command") {
+        play(&[rewrite, ("tool_too", "rewrite_command=b")], call(host))
+            .denies_naming(host, &["tool_too", "rewrite", "conflicts"]);
+        let once = play(&[rewrite], call(host));
+        play(&[rewrite, ("tool_too", rewrite.1)], call(host)).answers(once.stdout.trim_end(), 0);
     }
+    play(&[rewrite, ("lenient_rewriter", "rewrite_command=b")], call("claude"))
+        .denies_naming("claude", &["lenient_rewriter", "rewrite", "conflicts"]);
 }
 
 #[test]
 fn a_denial_drops_a_rewrite() {
-    for host in HOSTS {
-        play(&[("first", "rewrite=a"), ("second", "deny=No")], call(host)).denies(host, "No");
-        play(&[("first", "deny=No"), ("second", "rewrite=a")], call(host)).denies(host, "No");
+    let (rewrite, deny) = ("rewrite_command=a", "deny=No");
+    for host in TestHost::honouring("PreToolUse", "rewrite_command") {
+        for [earlier, later] in [[rewrite, deny], [deny, rewrite]] {
+            play(&[("tool", earlier), ("tool_too", later)], call(host)).denies(host, "No");
+        }
     }
 }
 
@@ -109,18 +108,18 @@ fn a_denial_drops_a_rewrite() {
 fn a_rewrite_keeps_the_other_arguments_and_any_question() {
     let payload = call("claude").with("tool_input/timeout", 5);
     let fields = r#""permissionDecision":"ask","permissionDecisionReason":"Sure?","updatedInput":{"command":"a","timeout":5}"#;
-    play(&[("first", "rewrite=a"), ("third", "ask=Sure?")], payload).answers(&nested(fields), 0);
+    play(&[("tool", "rewrite_command=a"), ("third", "ask=Sure?")], payload).answers(&nested(fields), 0);
     let payload = Payload::fixture("copilot/PreToolUse.shell.camel")
         .with("toolArgs", r#"{"command":"b","mode":"sync"}"#);
-    play(&[("first", "rewrite=a")], payload)
+    play(&[("tool", "rewrite_command=a")], payload)
         .answers(r#"{"modifiedArgs":{"command":"a","mode":"sync"}}"#, 0);
 }
 
 #[test]
 fn a_rewrite_that_makes_no_sense_is_a_failure() {
     let agent = Payload::fixture("claude/PreToolUse.Agent");
-    play(&[("second", "rewrite=a")], agent)
-        .denies_naming("claude", &["`second`", "not a shell call"]);
+    play(&[("tool", "rewrite_command=a")], agent)
+        .denies_naming("claude", &["`tool`", "not a shell call"]);
     play(&[("third", "input=[1]")], call("claude"))
         .denies_naming("claude", &["`third`", "JSON object"]);
 }

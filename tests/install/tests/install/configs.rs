@@ -18,7 +18,7 @@ fn installed(parts: &[&str]) -> Project {
 /// The command of the last entry for a unified event.
 fn command(project: &Project, host: &TestHost, event: &str) -> String {
     let install = host.install.as_ref().unwrap();
-    let config = project.json(install.config);
+    let config = project.config(install.config);
     let entry = entry(&config, host.event_name(event));
     entry[install.command_key].as_str().unwrap().to_owned()
 }
@@ -33,8 +33,8 @@ fn the_events_in_use_and_session_start_are_wired() {
         .says(&installed_ids().join(","))
         .says("/hooks");
     for (host, install) in TestHost::installed() {
-        let config = project.json(install.config);
-        let mut events = ["SessionStart", "PreToolUse", "PostToolUse"].map(|event| {
+        let config = project.config(install.config);
+        let mut events = [host.reminding_event(), "PreToolUse", "PostToolUse"].map(|event| {
             let name = host.event_name(event);
             assert!(
                 command(&project, host, event).contains(&format!(" --host {host} --event {name} "))
@@ -62,7 +62,7 @@ fn timeouts_are_in_the_hosts_unit_and_only_guards_fail_closed() {
     // A guard's entry gets its two minutes twice, the second time for a first build. Every entry
     // also gets one minute that its handlers share, and a margin.
     for (host, install) in TestHost::installed() {
-        let config = project.json(install.config);
+        let config = project.config(install.config);
         let ignored = [
             "type",
             "name",

@@ -23,7 +23,7 @@ fn without_sh(project: &Project) -> Project {
 fn guard_line(project: &Project, host: &str) -> String {
     let host = TestHost::get(host);
     let install = host.install.as_ref().unwrap();
-    let config = project.json(install.config);
+    let config = project.config(install.config);
     let line = &entry(&config, host.event_name("PreToolUse"))[install.command_key];
     line.as_str().unwrap().to_owned()
 }
@@ -98,7 +98,7 @@ fn in_powershell_no_entry_needs_a_posix_shell() {
     wired.assert_denies("danger", "first edition");
     project.team("uninstall").exits(0);
     for (host, install) in TestHost::installed() {
-        let config = project.json(&format!("~/{}", install.user_config));
+        let config = project.config(&format!("~/{}", install.user_config));
         let ran = wired.call_entry(host.id, &config, host.event_name("PreToolUse"), "danger");
         assert_denial(ran, host.id, "first edition");
     }

@@ -29,11 +29,26 @@ const SHAPES: &[&str] = &[
     "{\"hooks\":{\"EVENT\":[ // why\n{\"command\":\"a\"}]}}",
     "{\"hooks\":{\"EVENT\":[\n// none yet\n]}}",
     "{\"hooks\": {\"Old\": []}, \"hooks\": {\"EVENT\": [1]}}",
+    "{\n  \"EVENT\": [\n    { \"hooks\": [{ \"command\": \"a\" }] } // mine\n  ]\n}\n",
+];
+
+/// The same for a config in TOML. There are fewer, so they are used in turn.
+const TOML_SHAPES: &[&str] = &[
+    "",
+    " \n",
+    "# nothing yet",
+    "\u{feff}# nothing yet: [[hooks]]\r\n",
+    "other = 1\n\n[table]\nkey = \"[[hooks]]\"\n",
+    "[[hooks]]\nname = \"é\"\ntype = \"EVENT\"\ncommand = \"a\" # why",
+    "# top\r\n[[hooks]]\r\nname = 'a'\r\ntype = 'EVENT'\r\ncommand = 'a'\r\n\r\n\r\n# end\r\n",
 ];
 
 fn with_shape(shape: &str) -> Project {
     let project = Project::new();
+    let turn = SHAPES.iter().position(|known| *known == shape);
+    let in_toml = TOML_SHAPES[turn.unwrap_or_default() % TOML_SHAPES.len()];
     for (host, install) in TestHost::installed() {
+        let shape = if install.is_json() { shape } else { in_toml };
         project.write(
             install.config,
             shape.replace("EVENT", host.event_name("PreToolUse")),
@@ -201,7 +216,7 @@ fn modes_and_links_survive() {
 
 #[test]
 fn one_bad_file_stops_all_and_is_named_with_its_line() {
-    let cases: [(&[u8], &str); 7] = [
+    let cases: [(&[u8], &str); 6] = [
         (
             b"{\n\"a\": \"two\nlines\"}",
             "line 2: U+000A must be escaped",
@@ -210,20 +225,32 @@ fn one_bad_file_stops_all_and_is_named_with_its_line() {
         (b"{\n  \"a\": 1,\n  \"b\" 2\n}", "line 3"),
         (b"{\n  \"a\": 1,\n}", "railing comma"),
         (b"[]", "not a JSON object"),
-        (b"{\n\"hooks\": []}", "line 2: `hooks` is not an object"),
         (b"{\n\"a\": \"\xff\"}", "line 2: it is not UTF-8"),
     ];
-    for (text, cause) in cases {
-        assert_each_config_stops_install("install", &[": line", cause], |project, config| {
-            project.write(config, text);
-        });
+    let of_one_config: [(&str, &[u8], &str); 5] = [
+        (".claude/settings.json", b"{\n\"hooks\": []}", "line 2: `hooks` is not an object"),
+        (".factory/hooks.json", b"{\n\"PreToolUse\": {}}", "line 2: `PreToolUse` is not a"),
+        (".vibe/hooks.toml", b"a = 1\nb = = 2", "line 2"),
+        (".vibe/hooks.toml", b"\nhooks = 1", "`hooks`"),
+        (".vibe/hooks.toml", b"\na = \"\xff\"", "line 2: it is not UTF-8"),
+    ];
+    let of_any_json = TestHost::installed()
+        .filter(|(_, install)| install.is_json())
+        .flat_map(|(_, install)| cases.map(|(text, cause)| (install.config, text, cause)));
+    for (config, text, cause) in of_any_json.chain(of_one_config) {
+        let project = Project::new();
+        project.write(config, text);
+        let before = project.snapshot();
+        let ran = project.team("install").exits(1);
+        ran.says(&format!("{config}: line")).says(cause);
+        assert_eq!(project.snapshot(), before);
     }
 }
 
 /// For each host, spoils its config in a new project, and checks that `line` fails and changes
-/// nothing. The error has the config's path, then `words[0]`, and somewhere the other words.
+/// nothing. The error has the config's path, and then a cause.
 #[track_caller]
-fn assert_each_config_stops_install(line: &str, words: &[&str], spoil: impl Fn(&Project, &str)) {
+fn assert_each_config_stops_install(line: &str, spoil: impl Fn(&Project, &str)) {
     for (_, install) in TestHost::installed() {
         let project = Project::new();
         spoil(&project, install.config);
@@ -233,11 +260,7 @@ fn assert_each_config_stops_install(line: &str, words: &[&str], spoil: impl Fn(&
         let is_spoiled =
             |config: &&str| *config == install.config || project.path(config).try_exists().is_err();
         let spoiled = configs.find(is_spoiled).unwrap();
-        let ran = project
-            .team(line)
-            .exits(1)
-            .says(&format!("{spoiled}{}", words[0]));
-        words.iter().fold(ran, |ran, word| ran.says(word));
+        project.team(line).exits(1).says(&format!("{spoiled}: "));
         assert_eq!(project.snapshot(), before);
     }
 }
@@ -257,11 +280,11 @@ fn a_config_that_cannot_be_read_stops_all() {
         |project, folder| project.write(folder.to_str().unwrap(), ""),
     ];
     for obstacle in obstacles {
-        assert_each_config_stops_install("install", &[": "], |project, config| {
+        assert_each_config_stops_install("install", |project, config| {
             obstacle(project, project.path(config).parent().unwrap());
         });
     }
-    assert_each_config_stops_install("install", &[": "], |project, config| {
+    assert_each_config_stops_install("install", |project, config| {
         project.write(&format!("{config}/inner"), "");
     });
 }
@@ -270,7 +293,7 @@ fn a_config_that_cannot_be_read_stops_all() {
 fn a_write_that_fails_leaves_nothing_behind() {
     // No folder can have so long a name, whoever runs the test.
     let target = format!("~/absent/{}/settings.json", "n".repeat(300));
-    assert_each_config_stops_install("install --no-build", &[": "], |project, config| {
+    assert_each_config_stops_install("install --no-build", |project, config| {
         link(&project.path(config), project.path(&target));
     });
 }

@@ -2,7 +2,7 @@
 
 use crate::crates;
 use agent_hooks_tests::{Ran, Sandbox, walk};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -129,6 +129,21 @@ impl Project {
     #[track_caller]
     pub(crate) fn json(&self, path: &str) -> Value {
         serde_json::from_str(&self.read(path)).unwrap()
+    }
+
+    /// A host's config, in the shape that most have: `{"hooks": {EVENT: [ENTRY]}}`.
+    #[track_caller]
+    pub(crate) fn config(&self, path: &str) -> Value {
+        if self.path(path).extension() == Some("toml".as_ref()) {
+            let tables: Value = toml::from_str(&self.read(path)).unwrap();
+            let entries = tables["hooks"].as_array().unwrap().iter();
+            let by_event = |entry: &Value| (entry["type"].as_str().unwrap().to_owned(), json!([entry]));
+            return json!({ "hooks": entries.map(by_event).collect::<Map<_, _>>() });
+        }
+        match self.json(path) {
+            config if config.get("hooks").is_some() => config,
+            events => json!({ "hooks": events }),
+        }
     }
 
     pub(crate) fn edit_json(&self, path: &str, change: impl FnOnce(&mut Value)) {

@@ -25,7 +25,7 @@ fn a_branch_from_before_install_keeps_the_last_good_binary(shell: Shell) {
     let project = &wired.project;
     // The hosts have read their configs by now.
     let loaded: Vec<_> = TestHost::installed()
-        .map(|(host, install)| (host, project.json(install.config)))
+        .map(|(host, install)| (host, project.config(install.config)))
         .collect();
     project.git(&["switch", "-q", "--orphan", "before"]);
     project.write("sub/file", "");
@@ -34,7 +34,7 @@ fn a_branch_from_before_install_keeps_the_last_good_binary(shell: Shell) {
         let call = |event, line| wired.call_entry(host.id, config, host.event_name(event), line);
         assert_denial(call("PreToolUse", "danger"), host.id, "first edition");
         call("PreToolUse", "ls").passes(host);
-        call("SessionStart", "")
+        call(host.reminding_event(), "")
             .exits(0)
             .says("not installed on this branch");
     }
@@ -114,7 +114,7 @@ fn a_crate_that_is_installed_in_both_scopes_runs_once_whichever_the_host_starts(
     let denials = |host: &TestHost, configs: &[&str]| {
         let call = |config: &str| {
             let event = host.event_name("PreToolUse");
-            wired.call_entry(host.id, &project.json(config), event, "danger")
+            wired.call_entry(host.id, &project.config(config), event, "danger")
         };
         thread::scope(|scope| {
             let calls: Vec<_> = configs

@@ -9,7 +9,7 @@ use std::fs;
 under_both!(the_relay_runs_the_named_checkout_and_its_worktrees_and_nothing_else);
 
 /// The hosts that load only the config of the folder that they are started in.
-const HOSTS: [&str; 2] = ["claude", "gemini"];
+const HOSTS: [&str; 4] = ["claude", "gemini", "qwen", "vibe"];
 
 /// Runs the entry in the user's config, for a host that was started in `folder` of `checkout`.
 fn relayed(checkout: &Wired, folder: &str, host: &str) -> Ran {
@@ -22,7 +22,7 @@ fn relayed(checkout: &Wired, folder: &str, host: &str) -> Ran {
     let host = TestHost::get(host);
     let config = format!("~/{}", host.install.as_ref().unwrap().user_config);
     let event = host.event_name("PreToolUse");
-    started.call_entry(host.id, &checkout.project.json(&config), event, "danger")
+    started.call_entry(host.id, &checkout.project.config(&config), event, "danger")
 }
 
 fn the_relay_runs_the_named_checkout_and_its_worktrees_and_nothing_else(shell: Shell) {

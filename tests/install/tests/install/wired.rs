@@ -142,11 +142,11 @@ impl Wired {
     pub(crate) fn call(&self, host: impl AsRef<str>, moment: Moment) -> Ran {
         let host = TestHost::get(host);
         let (event, line) = match moment {
-            Moment::Start => ("SessionStart", ""),
+            Moment::Start => (host.reminding_event(), ""),
             Moment::Before(line) => ("PreToolUse", line),
             Moment::After => ("PostToolUse", ""),
         };
-        let config = self.project.json(host.install.as_ref().unwrap().config);
+        let config = self.project.config(host.install.as_ref().unwrap().config);
         self.call_entry(host.id, &config, host.event_name(event), line)
     }
 
