@@ -15,7 +15,7 @@ pub(crate) mod summary;
 mod table;
 mod transcript;
 
-pub(crate) use adapters::{ALL, IDS};
+pub(crate) use adapters::{ALL, GUESTS, IDS};
 pub(crate) use call::BuiltIn;
 pub(crate) use config::{
     Config, ConfigEntry, EntryCommand, Format, JsonFormat, Nesting, SHIM_MARK,

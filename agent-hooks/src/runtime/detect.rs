@@ -1,7 +1,6 @@
 //! Which host sent a payload, and which of its events it is.
 
-use crate::host::ALL;
-use crate::host::{EventSpec, Profile, Score};
+use crate::host::{ALL, EventSpec, GUESTS, Profile, Score};
 use crate::support::json::Json;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,9 +32,7 @@ pub(crate) fn host(
         Some((flagged, Via::Argv)) => {
             let imports = |profile: &&Profile| profile.imports.contains(&flagged.host.id());
             // To save time, all hosts are scored only if the call looks imported.
-            let suspect = ALL
-                .iter()
-                .copied()
+            let suspect = senders()
                 .filter(imports)
                 .any(|profile| profile.protocol.score(payload).proves());
             let real = suspect.then(|| proven(payload)).flatten().filter(imports);
@@ -45,6 +42,11 @@ pub(crate) fn host(
     }
 }
 
+/// Every program whose payloads can be recognised.
+fn senders() -> impl DoubleEndedIterator<Item = &'static Profile> {
+    ALL.iter().chain(GUESTS).copied()
+}
+
 /// The host that the payload leaves no doubt about.
 pub(super) fn proven(payload: Json<'_>) -> Option<&'static Profile> {
     best(payload, Score::proves)
@@ -52,10 +54,9 @@ pub(super) fn proven(payload: Json<'_>) -> Option<&'static Profile> {
 
 /// Of equal scores, the first in the registry wins.
 fn best(payload: Json<'_>, is_enough: fn(Score) -> bool) -> Option<&'static Profile> {
-    let scored = ALL
-        .iter()
+    let scored = senders()
         .rev()
-        .map(|profile| (*profile, profile.protocol.score(payload)));
+        .map(|profile| (profile, profile.protocol.score(payload)));
     scored
         .filter(|(_, score)| is_enough(*score))
         .max_by_key(|(_, score)| *score)

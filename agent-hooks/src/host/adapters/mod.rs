@@ -6,6 +6,7 @@ mod copilot;
 mod cursor;
 mod droid;
 mod gemini;
+mod grok;
 mod opencode;
 mod pi;
 mod qwen;
@@ -29,3 +30,7 @@ super::registry::hosts! {
     #[cfg(test)]
     regressed: Regressed, REGRESSED;
 }
+
+/// Programs that start the entries of these hosts. Their payloads are understood, but no crate can
+/// target them.
+pub(crate) const GUESTS: &[&super::Profile] = &[&grok::PROFILE];

@@ -9,7 +9,7 @@ mod touches;
 use agent_hooks_tests::{Payload, Ran, Sandbox};
 use serde_json::Value;
 
-const FILE_GUARDS: &str = env!("CARGO_BIN_EXE_file_guards");
+pub(crate) const FILE_GUARDS: &str = env!("CARGO_BIN_EXE_file_guards");
 
 /// A repository with a few files in it.
 struct Project(Sandbox);

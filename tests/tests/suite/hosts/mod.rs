@@ -5,4 +5,5 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod guests;
 mod vscode;
