@@ -17,16 +17,10 @@ pub fn main(hooks: &Hooks) -> ExitCode {
         Err(NotStarted::AtTerminal) => return cli::explain(hooks, &words),
         Err(NotStarted::Failed(code)) => return code,
     };
-    // Only a session start looks at the installation. No other call pays for it.
-    if let Some(notice) = call
-        .starts_session()
-        .and_then(|host| install::notice(hooks, host))
-    {
-        call.tell(&notice);
-    }
-    if call.starts_session().is_some() {
-        for finding in hooks.unknown_names() {
-            call.tell(&finding.to_string());
+    // Only the start of a session looks at the installation. No other call pays for it.
+    if let Some(host) = call.starts_session() {
+        for notice in install::at_session_start(hooks, host) {
+            call.tell(&notice);
         }
     }
     call.answer()

@@ -20,7 +20,7 @@ pub(crate) mod rules;
 pub(crate) mod scaffold;
 pub(crate) mod subscription;
 
-pub(crate) use notices::notice;
+pub(crate) use notices::at_session_start;
 
 /// The error is a whole message for the user.
 pub(crate) type Result<T, E = String> = std::result::Result<T, E>;

@@ -1,18 +1,37 @@
-//! What a published binary tells the user when a session starts.
+//! What a published binary does and tells the user when a session starts.
 
 use super::plan::{ConfigStatus, config_status};
+use crate::event::Kind;
 use crate::handler::Hooks;
 use crate::host::Profile;
 use crate::install::installation::Installation;
 use crate::install::launcher::build::{FAILED, TOLD};
-use crate::install::launcher::cargo;
 use crate::install::launcher::freshness::{Freshness, freshness};
+use crate::install::launcher::{self, cargo};
 use std::fs;
 
-/// `profile` is the host whose config started the session's first call.
-pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String> {
-    let installation = Installation::of_running_binary(hooks)?;
-    let (name, local) = (hooks.name, installation.dir.local());
+/// Gives what the user should hear. `profile` is the host whose config started the call.
+pub(crate) fn at_session_start(hooks: &Hooks, profile: &'static Profile) -> Vec<String> {
+    let mut notices = Vec::new();
+    if let Some(installation) = Installation::of_running_binary(hooks) {
+        notices.extend(notice(&installation, profile));
+        // The launcher sees to builds at a session's start, but cannot tell any other first call.
+        if profile.event(Kind::SessionStart).is_none()
+            && freshness(&installation) == Freshness::Stale
+            && let Err(error) = launcher::build_in_background(&installation.dir)
+        {
+            notices.push(format!(
+                "The hooks of {} cannot be built: {error}",
+                hooks.name
+            ));
+        }
+    }
+    notices.extend(hooks.unknown_names().iter().map(ToString::to_string));
+    notices
+}
+
+fn notice(installation: &Installation<'_>, profile: &'static Profile) -> Option<String> {
+    let (name, local) = (installation.hooks.name, installation.dir.local());
     let install = installation.invocation("install");
     let has_cargo = cargo::find().is_some();
     if !installation.dir.launcher().is_file() {
@@ -28,7 +47,7 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
             let log = installation.show(&local.join("build.log"));
             format!("The hooks of {name} do not compile, so their last good build is running. The errors are in {log}")
         })
-    } else if freshness(&installation) == Freshness::Stale {
+    } else if freshness(installation) == Freshness::Stale {
         // An old build cannot judge configs that may be for newer handlers.
         let advice = if has_cargo {
             format!("If the next session says so too, run {install}")
@@ -40,7 +59,7 @@ pub(crate) fn notice(hooks: &Hooks, profile: &'static Profile) -> Option<String>
         ))
     } else {
         let doubt = format!("Some hooks of {name} may not run");
-        let status = match config_status(&installation, profile) {
+        let status = match config_status(installation, profile) {
             ConfigStatus::Installed => config_status(&installation.installed_relay()?, profile),
             other => other,
         };

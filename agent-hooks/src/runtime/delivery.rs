@@ -10,9 +10,9 @@ use crate::handler::{Handler, Hooks, Mode};
 use crate::host::{EventSpec, Profile};
 use crate::reply::Verb;
 use crate::support::json::Json;
-use std::env;
 use std::path::Path;
 use std::time::Instant;
+use std::{env, mem};
 
 /// The hosts involved in a call. They differ only when one host runs another's config.
 #[derive(Clone, Copy)]
@@ -76,8 +76,22 @@ impl Delivery {
     }
 
     /// If this is the start of a targeted host's session, the host whose config started us.
+    ///
+    /// Where the host has no such event, the first of each kind that stands in for it counts. So
+    /// this gives that answer only once.
     pub(super) fn starts_session(&self) -> Option<&'static Profile> {
-        let is_start = self.spec.kind == Kind::SessionStart && self.hosts.is_targeted();
+        let kind = self.spec.kind;
+        let is_first = || {
+            let mark = self
+                .event
+                .state_in(&["started", self.event.origin().owner, kind.name()]);
+            // Without a mark, the user would hear the same on every call.
+            mark.update(|done: &mut bool| !mem::replace(done, true))
+                .unwrap_or(false)
+        };
+        let is_start = self.hosts.is_targeted()
+            && self.hosts.running.checks_at(kind)
+            && (kind == Kind::SessionStart || is_first());
         is_start.then_some(self.hosts.configured_for)
     }
 
