@@ -81,7 +81,10 @@ pub(crate) struct Encoded {
 /// Whether a denial also exits with 2 and repeats its reason on stderr.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum DenialExit {
+    /// Only under `--exit-codes uniform`.
     Never,
+    /// Not even then, because the host reads no reply after any code but 0.
+    WouldVoidTheReply,
     Always,
     /// Only if the shell may have printed something before the reply. The host then denies for the
     /// exit code alone, but with a worse message.

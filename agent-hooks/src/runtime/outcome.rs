@@ -293,11 +293,14 @@ impl Outcome {
         let notice = message.and_then(|text| profile.protocol.notice(text));
         let stdout = notice.unwrap_or_default() + &with_extras(stdout, &self.answer);
         let exits_2 = || match denial_exit {
-            DenialExit::Never => false,
+            DenialExit::WouldVoidTheReply => false,
+            DenialExit::Never => self.uniform_exit_codes,
             DenialExit::Always => true,
-            DenialExit::IfStdoutMayBeSpoiled => self.is_from_host && shell_has_startup_file(),
+            DenialExit::IfStdoutMayBeSpoiled => {
+                self.uniform_exit_codes || (self.is_from_host && shell_has_startup_file())
+            }
         };
-        if !(denial && (self.uniform_exit_codes || exits_2())) {
+        if !(denial && exits_2()) {
             return (stdout, 0);
         }
         let logged = self.lines.len();

@@ -192,7 +192,7 @@ impl TestHost {
 
     /// The hosts that honour a verb on a unified event.
     pub fn honouring(event: &str, verb: &str) -> Vec<&'static Self> {
-        Self::matching(|host| host.verbs(event).is_some_and(|verbs| verbs.contains(&verb)))
+        Self::matching(|host| host.honours(event, verb))
     }
 
     /// The hosts that are not in [`DEFAULT_HOSTS`].
@@ -223,9 +223,18 @@ impl TestHost {
         self.verbs(event).is_some()
     }
 
+    /// Whether it honours a verb on a unified event.
+    pub fn honours(&self, event: &str, verb: &str) -> bool {
+        self.verbs(event).is_some_and(|verbs| verbs.contains(&verb))
+    }
+
     /// The event at which the user hears that there is no binary.
     pub fn reminding_event(&self) -> &'static str {
-        if self.fires("SessionStart") { "SessionStart" } else { "Stop" }
+        if self.fires("SessionStart") {
+            "SessionStart"
+        } else {
+            "Stop"
+        }
     }
 
     /// A native event that takes `Reply::raw`.

@@ -108,9 +108,10 @@ fn debug_lines() {
                 .iter()
                 .filter_map(|line| Some(line.strip_prefix("debug: ")?.split_once(": pass in ")?.0))
                 .collect();
-            // Between them is `third`, which not every host has.
+            // Between them are handlers that not every host has.
             assert!(
-                matches!(passed[..], ["first", "second", .., "lenient", "observer"]),
+                matches!(passed[..], ["first", "second", .., "observer"])
+                    && passed.contains(&"lenient"),
                 "{passed:?}"
             );
         }

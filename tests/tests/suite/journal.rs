@@ -315,10 +315,20 @@ fn warn_mode_tells_and_records_but_changes_nothing() {
         ran.answers(&host.message(&format!("[agent-hooks] {text}")), 0)
             .logs(&[text]);
     };
-    tells(&Journal::new(), TestHost::get("codex"), "npm i", "`rewriter` is in warn mode, and would rewrite");
+    tells(
+        &Journal::new(),
+        TestHost::get("codex"),
+        "npm i",
+        "`rewriter` is in warn mode, and would rewrite",
+    );
     for host in HOSTS {
         let journal = Journal::new();
-        tells(&journal, host, "curl a", "`trial` is in warn mode, and would deny: No downloads");
+        tells(
+            &journal,
+            host,
+            "curl a",
+            "`trial` is in warn mode, and would deny: No downloads",
+        );
         let entry = &journal.entries()[0];
         let trial = &entry["handlers"][1];
         assert_eq!(

@@ -90,8 +90,11 @@ fn two_different_rewrites_are_a_failure_that_denies() {
         let once = play(&[rewrite], call(host));
         play(&[rewrite, ("tool_too", rewrite.1)], call(host)).answers(once.stdout.trim_end(), 0);
     }
-    play(&[rewrite, ("lenient_rewriter", "rewrite_command=b")], call("claude"))
-        .denies_naming("claude", &["lenient_rewriter", "rewrite", "conflicts"]);
+    play(
+        &[rewrite, ("lenient_rewriter", "rewrite_command=b")],
+        call("claude"),
+    )
+    .denies_naming("claude", &["lenient_rewriter", "rewrite", "conflicts"]);
 }
 
 #[test]
@@ -108,7 +111,11 @@ fn a_denial_drops_a_rewrite() {
 fn a_rewrite_keeps_the_other_arguments_and_any_question() {
     let payload = call("claude").with("tool_input/timeout", 5);
     let fields = r#""permissionDecision":"ask","permissionDecisionReason":"Sure?","updatedInput":{"command":"a","timeout":5}"#;
-    play(&[("tool", "rewrite_command=a"), ("third", "ask=Sure?")], payload).answers(&nested(fields), 0);
+    play(
+        &[("tool", "rewrite_command=a"), ("third", "ask=Sure?")],
+        payload,
+    )
+    .answers(&nested(fields), 0);
     let payload = Payload::fixture("copilot/PreToolUse.shell.camel")
         .with("toolArgs", r#"{"command":"b","mode":"sync"}"#);
     play(&[("tool", "rewrite_command=a")], payload)

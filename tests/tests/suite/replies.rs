@@ -193,7 +193,8 @@ fn halt_or_deny_halts_where_it_can_and_warns_where_it_denies() {
 fn uniform_exit_codes_change_only_denials() {
     for row in Row::all() {
         for verb in &row.verbs {
-            let (code, lines) = if row.denies_with(verb) {
+            // Mistral Vibe would run the tool after a denial that exits with 2.
+            let (code, lines) = if row.denies_with(verb) && row.host.id != "vibe" {
                 (2, &["TEXT"][..])
             } else {
                 (0, &[][..])

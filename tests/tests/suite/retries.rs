@@ -63,14 +63,20 @@ fn at_the_cap_the_agent_may_stop_and_the_user_is_told() {
             .mentions(&["3 times", "Run the tests"])
             .stderr
             .trim_end();
-        ran.tells(host, line);
+        if host.honours("Stop", "message") {
+            assert!(ran.stdout.contains(line) && !is_refusal(&ran), "{ran:#?}");
+        } else {
+            ran.tells(host, line);
+        }
         assert_eq!(session.refusals(6), 0, "{host}");
     }
 }
 
 #[test]
 fn the_users_prompt_starts_the_count_again() {
-    for host in hosts_that_retry() {
+    let is_tested =
+        |host: &TestHost| host.honours("Stop", "keep_working") && host.fires("UserPromptSubmit");
+    for host in TestHost::matching(is_tested) {
         let session = Session::of(host);
         for before in [2, 4] {
             assert_eq!(session.refusals(before), before.min(3), "{host}");

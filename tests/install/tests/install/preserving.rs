@@ -228,11 +228,23 @@ fn one_bad_file_stops_all_and_is_named_with_its_line() {
         (b"{\n\"a\": \"\xff\"}", "line 2: it is not UTF-8"),
     ];
     let of_one_config: [(&str, &[u8], &str); 5] = [
-        (".claude/settings.json", b"{\n\"hooks\": []}", "line 2: `hooks` is not an object"),
-        (".factory/hooks.json", b"{\n\"PreToolUse\": {}}", "line 2: `PreToolUse` is not a"),
+        (
+            ".claude/settings.json",
+            b"{\n\"hooks\": []}",
+            "line 2: `hooks` is not an object",
+        ),
+        (
+            ".factory/hooks.json",
+            b"{\n\"PreToolUse\": {}}",
+            "line 2: `PreToolUse` is not a",
+        ),
         (".vibe/hooks.toml", b"a = 1\nb = = 2", "line 2"),
         (".vibe/hooks.toml", b"\nhooks = 1", "`hooks`"),
-        (".vibe/hooks.toml", b"\na = \"\xff\"", "line 2: it is not UTF-8"),
+        (
+            ".vibe/hooks.toml",
+            b"\na = \"\xff\"",
+            "line 2: it is not UTF-8",
+        ),
     ];
     let of_any_json = TestHost::installed()
         .filter(|(_, install)| install.is_json())

@@ -137,7 +137,8 @@ impl Project {
         if self.path(path).extension() == Some("toml".as_ref()) {
             let tables: Value = toml::from_str(&self.read(path)).unwrap();
             let entries = tables["hooks"].as_array().unwrap().iter();
-            let by_event = |entry: &Value| (entry["type"].as_str().unwrap().to_owned(), json!([entry]));
+            let by_event =
+                |entry: &Value| (entry["type"].as_str().unwrap().to_owned(), json!([entry]));
             return json!({ "hooks": entries.map(by_event).collect::<Map<_, _>>() });
         }
         match self.json(path) {

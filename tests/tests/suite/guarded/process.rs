@@ -43,7 +43,7 @@ fn a_binary_whose_linker_dropped_the_handlers_denies() {
         );
         hook().env("AGENT_HOOKS", "off").run(call()).passes(host);
         hook()
-            .run(Payload::of(host, "SessionStart"))
+            .run(Payload::of(host, host.reminding_event()))
             .mentions(&["the linker dropped"]);
     }
 }

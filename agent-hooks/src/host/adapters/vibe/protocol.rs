@@ -2,7 +2,7 @@ use super::transcript::{Transcripts, newest_segment};
 use super::{Adapter, PROFILE, tools};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
 use crate::event::{Decoded, DecodedCall, Kind, Tool};
-use crate::host::Marker::Proof;
+use crate::host::Marker::{Hint, Proof};
 use crate::host::dialect::claude;
 use crate::host::{DenialExit, Encoded, EventSpec, Moment, Protocol, Sample, SampleContext, Score};
 use crate::reply::Answer;
@@ -12,7 +12,10 @@ impl Protocol for Adapter {
     fn score(&self, payload: Json<'_>) -> Score {
         let event = self.event_name(payload);
         let is_own = event.is_some_and(|name| PROFILE.event_named(&name).is_some());
-        Score::of(&[Proof(is_own, 30)])
+        Score::of(&[
+            Proof(is_own, 30),
+            Hint(payload.member("parent_session_id").is_some(), 5),
+        ])
     }
 
     fn event_name(&self, payload: Json<'_>) -> Option<String> {
@@ -63,8 +66,7 @@ impl Protocol for Adapter {
             .maybe("hook_specific_output", own.non_empty())
             .maybe("system_message", answer.message.as_deref())
             .line_or_nothing(),
-            // Any exit code but 0 makes the host ignore the reply.
-            denial_exit: DenialExit::Never,
+            denial_exit: DenialExit::WouldVoidTheReply,
         }
     }
 

@@ -30,7 +30,9 @@ impl Case {
             text: String::new(),
             additions: Additions::default(),
         };
-        case.profile = case.pick(ALL);
+        let has_events_under_hooks = |profile: &&Profile| matches!(profile.layout.config.format, Format::Json(format) if format.events_key.is_some());
+        let profiles: Vec<_> = ALL.iter().copied().filter(has_events_under_hooks).collect();
+        case.profile = case.pick(&profiles);
         let start = case.pick(&["", "", "\u{feff}"]);
         let root = if case.rng.usize(..10) == 0 {
             String::new()
