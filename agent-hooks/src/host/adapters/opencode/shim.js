@@ -241,13 +241,20 @@ async function setup(ctx) {
   // 1.x calls this too.
   if (!ctx.tool?.hook) return;
   const note = (sessionID, text, more) => ctx.session.synthetic({ sessionID, text, resume: false, ...more });
+  /** The ids of the sessions whose stop is waiting for the hooks. */
+  const stopping = new Set();
   const { session, fire, prompt, stop, halt, notify } = eventsOf({
     directory: ctx.location.directory,
     fields: { plugin_api: 2, host_version: ctx.app.version },
     describe: (sessionID) => ctx.session.get({ sessionID }),
     abort: (sessionID) => ctx.session.interrupt({ sessionID }),
     // No message is for the user alone.
-    tell: (id, text, forModel = text) => note(id, forModel, { description: text }),
+    async tell(sessionID, text, forModel = text) {
+      const show = () => note(sessionID, forModel, { description: text });
+      // During a stop, any note starts another turn. A hook that fails at each stop would never end.
+      if (stopping.has(sessionID)) inBackground(ctx.session.wait({ sessionID }).then(show));
+      else await show();
+    },
   });
 
   /** The ids of the `execute` calls that are running. */
@@ -306,7 +313,9 @@ async function setup(ctx) {
 
   await ctx.session.hook("experimental.idle", async ({ sessionID }) => {
     const last = (await ctx.session.context({ sessionID })).findLast(({ type }) => type === "assistant");
+    stopping.add(sessionID);
     const { keep_working } = await stop(await session(sessionID), last && textOf(last.content));
+    stopping.delete(sessionID);
     if (keep_working) await note(sessionID, keep_working, { resume: true });
   });
 
