@@ -6,9 +6,13 @@ rust=$(rustc --version | cut -d' ' -f2)
 tools=${AGENT_HOOKS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/agent-hooks-ci}
 mkdir -p "$tools"
 
+# step COMMAND...
+# Says what runs, and how long it took. A failure ends the script, through `set -e`.
 step() {
+  local start=$SECONDS
   printf '\n== %s\n' "$*"
   "$@"
+  printf '== took %d s: %s\n' $((SECONDS - start)) "$*"
 }
 
 # need_debian PACKAGE...
