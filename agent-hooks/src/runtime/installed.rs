@@ -15,8 +15,9 @@ pub(crate) const RECORD: &str = "record";
 
 /// How a command starts if PowerShell can run it as well as `sh`.
 pub(crate) const FOR_BOTH_SHELLS: &str = r#"set payload; set windows "\$("#;
-/// How a command starts if its first line is for `cmd.exe`.
-pub(crate) const FOR_CMD: &str = "set for_cmd= #&powershell -NoProfile -NonInteractive -Command ";
+/// How a command starts if its first line is for `cmd.exe`. Without the full path, that would look
+/// for PowerShell in the project first.
+pub(crate) const FOR_CMD: &str = r"set for_cmd= #&%SystemRoot%\System32\WindowsPowerShell\v1.0\powershell.exe -NoProfile -NonInteractive -Command ";
 /// What follows the arguments in a command's `sh` text.
 pub(crate) const RUN_LAUNCHER: &str =
     r#"[ -f "$5/run.sh" ] && . "$5/run.sh"; [ -f "$5/local/run.sh" ] && . "$5/local/run.sh"; "#;

@@ -2,9 +2,9 @@
 
 use agent_hooks::prelude::*;
 
-hooks_main!(hosts = [claude, cursor, codex, gemini, copilot]);
+hooks_main!(hosts = [claude, cursor, codex, gemini, copilot, qwen, droid, vibe]);
 
-#[hook(SessionStart)]
+#[hook(SessionStart, hosts = [copilot])]
 fn greet(_: &SessionStart) -> Reply<SessionStart> {
     Reply::pass().context("The hooks are on")
 }

@@ -130,7 +130,8 @@ impl Entry<'_> {
                 let way = match profile.project_variable {
                     Some(name) => variable(name),
                     None if profile.layout.config.setup.is_loaded_from_subfolders() => {
-                        "(git rev-parse --show-cdup)".to_owned()
+                        // Without git, or outside a repository, the way up is empty.
+                        "('' + (. { try { git rev-parse --show-cdup } catch { } }))".to_owned()
                     }
                     None => "''".to_owned(),
                 };

@@ -65,11 +65,21 @@ fn install_replaces_a_binary_that_is_running() {
     running.wait().denies("claude", "danger");
 }
 
-#[test]
-fn doctor_probes_with_powershell() {
-    let project = Project::after("install --host copilot");
-    project.run("doctor --host copilot").exits(0);
+fn doctor_probes(host: &str) {
+    let project = Project::after(&format!("install --host {host}"));
+    let doctor = || project.run(&format!("doctor --host {host}"));
+    doctor().exits(0);
     let launcher = project.root().join(INSTALL_DIR).join("run.ps1");
     fs::write(launcher, "[Console]::Error.WriteLine('spoilt'); exit 1").unwrap();
-    project.run("doctor --host copilot").exits(1);
+    doctor().exits(1);
+}
+
+#[test]
+fn doctor_probes_with_powershell() {
+    doctor_probes("copilot");
+}
+
+#[test]
+fn doctor_probes_with_cmd() {
+    doctor_probes("qwen");
 }

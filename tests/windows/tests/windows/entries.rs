@@ -66,6 +66,35 @@ fn copilot_is_guarded() {
 }
 
 #[test]
+fn qwen_is_guarded() {
+    guards(&hosts::QWEN);
+}
+
+#[test]
+fn qwen_is_guarded_in_powershell() {
+    guards(&hosts::QWEN_IN_POWERSHELL);
+}
+
+#[test]
+fn droid_is_guarded() {
+    guards(&hosts::DROID);
+}
+
+#[test]
+fn vibe_is_guarded() {
+    guards(&hosts::VIBE);
+}
+
+/// `cmd.exe` looks for a program in the current folder first.
+#[test]
+fn a_projects_own_powershell_script_is_not_run() {
+    let (project, runner) = (Project::after("install --host qwen"), hosts::QWEN);
+    fs::write(project.root().join("powershell.cmd"), "@exit 0\r\n").unwrap();
+    let ran = shell(&runner, &project, DANGER);
+    assert_eq!(denial(ran, runner.host), DANGER);
+}
+
+#[test]
 fn copilot_is_guarded_by_claudes_entry() {
     guards(&hosts::COPILOT_WITH_CLAUDES_CONFIG);
 }

@@ -45,11 +45,7 @@ impl Project {
         Ran::of(self.command(HOOKS).args(line.split(' ')), "")
     }
 
-    pub(crate) fn powershell(&self) -> Command {
-        self.command(powershell())
-    }
-
-    fn command(&self, program: impl AsRef<OsStr>) -> Command {
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.0.command(program);
         command
             .creation_flags(CREATE_NO_WINDOW)
@@ -60,7 +56,7 @@ impl Project {
     }
 }
 
-fn powershell() -> PathBuf {
+pub(crate) fn powershell() -> PathBuf {
     let name = env::var_os("AGENT_HOOKS_PWSH").unwrap_or_else(|| "pwsh.exe".into());
     env::split_paths(&env::var_os("PATH").unwrap())
         .map(|folder| folder.join(&name))
