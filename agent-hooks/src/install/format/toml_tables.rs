@@ -70,7 +70,9 @@ fn table(wanted: &WantedEntry, newline: &str) -> String {
 /// Also removes the line break that was put before the table, unless two lines would then join.
 fn remove(text: &mut String, lines: Range<usize>, newline: &str) {
     let before = text[..lines.start].strip_suffix(newline);
-    let before = before.filter(|rest| rest.ends_with('\n') || lines.end == text.len());
+    let after = &text[lines.end..];
+    let before = before
+        .filter(|rest| rest.ends_with('\n') || after.is_empty() || after.starts_with(newline));
     text.replace_range(before.map_or(lines.start, str::len)..lines.end, "");
 }
 
@@ -125,6 +127,13 @@ mod tests {
         let text = format!("{ours}{theirs}\n{}", with("", &["a"], "").unwrap());
         assert_eq!(with(&text, &["a"], "").unwrap(), format!("{ours}{theirs}"));
         assert_eq!(with(&text, &[], "").unwrap(), format!("x = 1\n{theirs}"));
+    }
+
+    #[test]
+    fn a_table_that_goes_before_a_later_one_leaves_no_line_break() {
+        let later = "\n[[hooks]]\ntype = 'a'\n";
+        let text = with("# Mine", &["a"], "").unwrap() + later;
+        assert_eq!(with(&text, &[], "").unwrap(), format!("# Mine{later}"));
     }
 
     #[test]
