@@ -134,3 +134,24 @@ fn the_crate_is_named_after_the_project() {
         );
     }
 }
+
+#[test]
+fn the_hosts_are_those_named_or_else_those_found_or_else_five() {
+    let project = Project::new();
+    let hosts = |folder: &str, flags: &[&str]| {
+        init(&project, &[&[folder], flags].concat()).exits(0);
+        let main = project.read(&format!("{folder}/src/main.rs"));
+        let (_, list) = main.split_once("hooks_main!(hosts = [").unwrap();
+        list.split_once(']').unwrap().0.to_owned()
+    };
+    assert_eq!(hosts("a", &[]), "claude, cursor, codex, gemini, copilot");
+    project.put_program("droid", "");
+    project.write("~/.vibe/config.toml", "");
+    project.write(".qwen/settings.json", "{}");
+    assert_eq!(hosts("b", &[]), "qwen, droid, vibe");
+    assert_eq!(hosts("c", &["--hosts", "pi, Claude"]), "claude, pi");
+    init(&project, &["d", "--hosts", "claude,windsurf"])
+        .exits(1)
+        .says("`windsurf` is not one of the hosts claude, cursor");
+    assert!(!project.path("d").exists());
+}

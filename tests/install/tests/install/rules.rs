@@ -101,3 +101,28 @@ fn a_rule_that_is_no_longer_shipped_is_listed_and_uninstalled() {
     project.run(&later, "uninstall").exits(0);
     assert_eq!(project.snapshot(), original);
 }
+
+#[test]
+fn hosts_that_share_a_file_share_the_block_until_the_last_one_leaves() {
+    let project = Project::new();
+    let original = project.snapshot();
+    let hosts = "--host codex --host droid --host vibe";
+    project
+        .team(&format!("install --no-build {hosts}"))
+        .exits(0);
+    project.team(&format!("rule add git {hosts}")).exits(0);
+    for line in [
+        "rule remove git --host codex",
+        "uninstall --host codex",
+        "uninstall --host droid",
+    ] {
+        project.team(line).exits(0);
+        assert_eq!(
+            project.read("AGENTS.md").matches("Never force").count(),
+            1,
+            "{line}"
+        );
+    }
+    project.team("uninstall --host vibe").exits(0);
+    assert_eq!(project.snapshot(), original);
+}

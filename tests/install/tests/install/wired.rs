@@ -70,6 +70,12 @@ impl Wired {
             .run(&program, &[&["install"], flags].concat().join(" "))
             .exits(0);
         wired.commit();
+        // Where a host has no session start, a session's first call does that work. So make that
+        // call now, to a binary that is not installed and has nothing to say.
+        for host in TestHost::matching(|host| !host.fires("SessionStart")) {
+            let payload = Payload::shell(host, "ls").without(host.session_key);
+            Ran::of(&mut wired.project.command(&program), &payload.text()).exits(0);
+        }
         wired
     }
 
