@@ -1,4 +1,4 @@
-//! One set of hooks that Claude Code, Cursor, Codex, Gemini CLI and Copilot CLI all obey.
+//! One set of hooks that Claude Code, Cursor, Codex, Gemini CLI and [other agents](hosts) all obey.
 //!
 //! Annotate functions, add [`hooks_main!`], and the crate is a hook binary. If it compiles, it
 //! works on every host that it targets, and a guard never fails open in silence.

@@ -144,7 +144,7 @@ impl Event {
 
     /// The host's version, from the payload or else from the [transcript](Self::transcript_path).
     ///
-    /// Gemini CLI gives it in neither.
+    /// Several hosts, such as Gemini CLI, give it in neither.
     #[must_use]
     pub fn host_version(&self) -> Option<&str> {
         let decoded = self.decoded();
@@ -211,7 +211,7 @@ impl Event {
         self.decoded().transcript_path.as_deref().map(Path::new)
     }
 
-    /// How freely the agent may act. Only Claude Code and Codex say.
+    /// How freely the agent may act. Only Claude Code, Codex and Qwen Code say.
     #[must_use]
     pub fn permission_mode(&self) -> Option<PermissionMode> {
         self.decoded().permission_mode

@@ -99,8 +99,8 @@ impl ToolCall {
         &self.call().name
     }
 
-    /// The host's id for the call, which is the same before and after it. Gemini CLI and Copilot CLI
-    /// send none, and no host does with a permission request.
+    /// The host's id for the call, which is the same before and after it. Gemini CLI, Copilot CLI and
+    /// Factory Droid send none, and no host does with a permission request.
     #[must_use]
     pub fn id(&self) -> Option<&str> {
         self.call().id.as_ref().map(Lazy::text)

@@ -103,7 +103,7 @@ impl PostToolUse {
         self.call().exit_code
     }
 
-    /// How long the tool ran. Only Claude Code and Cursor say.
+    /// How long the tool ran. Only Claude Code, Cursor and Qwen Code say.
     #[must_use]
     pub fn duration(&self) -> Option<Duration> {
         self.call().duration
@@ -123,7 +123,7 @@ impl PostToolUseFailure {
         self.call().exit_code
     }
 
-    /// How long the tool ran. Only Claude Code and Cursor say.
+    /// How long the tool ran. Only Claude Code, Cursor and Qwen Code say.
     #[must_use]
     pub fn duration(&self) -> Option<Duration> {
         self.call().duration

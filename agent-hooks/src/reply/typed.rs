@@ -162,9 +162,9 @@ impl<E, H> ReplyFor<E, H> {
     /// The lists of several handlers add up, and nothing changes if no secret occurs. Codex and
     /// Gemini CLI give the model a changed output as plain text, marked as a blocked result.
     ///
-    /// **Not every failed call's output can be hidden.** On Claude Code none can, so
-    /// `cat .env; false` gets through. On Codex and Copilot CLI only a shell command's can. Where it
-    /// can, a handler with this verb in its body gets that call too. To keep a file from the model
+    /// **Not every failed call's output can be hidden.** On Claude Code and Qwen Code none can, so
+    /// `cat .env; false` gets through. On Codex, Copilot CLI and OpenCode 1 a shell command's can, but
+    /// not every other tool's. Where it can, a handler with this verb in its body gets that call too. To keep a file from the model
     /// for certain, guard it before the call with `#[hook(PreToolUse, touches = "..")]`.
     ///
     /// Cursor can change the output of MCP tools alone, so there this compiles only in the body of

@@ -21,7 +21,8 @@ impl Event {
     ///
     /// The host's file is read as you iterate, and from its end if you use [`rev`](Iterator::rev).
     /// The list is empty if there is no file that can be read. It can lag behind the event, and it
-    /// leaves out what subagents did. On Cursor it has only answers, and on VS Code nothing.
+    /// leaves out what subagents did. On Cursor it has only answers, on Mistral Vibe only the current
+    /// turn, and on VS Code and OpenCode nothing.
     ///
     /// ```
     /// use agent_hooks::Event;
