@@ -20,7 +20,7 @@ pub fn main(hooks: &Hooks) -> ExitCode {
     // Only the start of a session looks at the installation. No other call pays for it.
     if let Some(host) = call.starts_session() {
         for notice in install::at_session_start(hooks, host) {
-            call.tell(&notice);
+            call.announce(&notice);
         }
     }
     call.answer()

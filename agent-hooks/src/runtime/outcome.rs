@@ -4,7 +4,7 @@ use super::background::Report;
 use super::environment::shell_has_startup_file;
 use super::journal::{Journal, Record};
 use super::{HandlerRun, downgrade};
-use crate::event::{DecisionKind, Event, Verdict};
+use crate::event::{DecisionKind, Event, Kind, Verdict};
 use crate::handler::Mode;
 use crate::host::{DenialExit, Encoded, EventSpec, Profile, TextLimit};
 use crate::reply::{Answer, Decision, NewOutput, Verb, append};
@@ -133,6 +133,20 @@ impl Outcome {
         self.log(text);
         if self.can_tell() {
             append(&mut self.answer.message, format!("{PREFIX}{text}"));
+        }
+    }
+
+    /// Tells the user about the installation. Some hosts could never show that, so there the model
+    /// is asked to pass it on when a session starts.
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.tell(text);
+        let spec = self.route.and_then(|route| route.spec);
+        let is_start = spec.is_some_and(|spec| spec.kind == Kind::SessionStart);
+        if is_start && !self.can_tell() && self.honours(Verb::Context) {
+            append(
+                &mut self.answer.context,
+                format!("Tell the user: {PREFIX}{text}"),
+            );
         }
     }
 

@@ -89,9 +89,9 @@ impl<'a> HookCall<'a> {
         self.pipeline.delivery.as_ref()?.starts_session()
     }
 
-    /// Adds a message for the user to the answer.
-    pub(crate) fn tell(&mut self, text: &str) {
-        self.pipeline.outcome.tell(text);
+    /// Adds a notice about the installation to the answer.
+    pub(crate) fn announce(&mut self, text: &str) {
+        self.pipeline.outcome.announce(text);
     }
 
     /// Runs the handlers, answers the host and ends the process.

@@ -71,7 +71,7 @@ impl Fallback {
         });
         match self {
             Self::Pass => {}
-            Self::Tell => outcome.tell(why),
+            Self::Tell => outcome.announce(why),
             Self::Deny if subscription.spec.kind.is_after_tool() => {
                 outcome.answer.output = Some(NewOutput::Replaced(why.to_owned()));
             }

@@ -100,7 +100,7 @@ fn sources_that_do_not_compile_leave_the_last_good_binary(shell: Shell) {
 fn a_missing_launcher_blocks_nothing(shell: Shell) {
     let clone = unbuilt(shell, &source("first"));
     fs::remove_dir_all(clone.project.path(".agent-hooks")).unwrap();
-    assert!(clone.start().contains("Hooks are off"));
+    clone.assert_announces("Hooks are off");
     clone.assert_passes(Before("danger"), "is missing");
     clone.assert_passes(After, "is missing");
 }
@@ -114,7 +114,7 @@ fn without_cargo_hooks_are_off(shell: Shell) {
         "{first}"
     );
     clone.assert_passes(Before("danger"), "no prebuilt binary");
-    assert!(clone.start().contains("rustup"));
+    clone.assert_announces("rustup");
     assert_eq!(clone.project.git(&["status", "--porcelain"]), "");
 }
 

@@ -211,6 +211,15 @@ impl Wired {
         }
     }
 
+    /// Checks that on every host the reply to a session's start has `text`, and not only stderr.
+    #[track_caller]
+    pub(crate) fn assert_announces(&self, text: &str) {
+        for (host, _) in TestHost::installed() {
+            let ran = self.call(host, Moment::Start).exits(0);
+            assert!(ran.stdout.contains(text), "{ran:?}");
+        }
+    }
+
     /// Starts a session, and gives what the user is shown.
     pub(crate) fn start(&self) -> String {
         let ran = self.call("codex", Moment::Start).exits(0);
