@@ -39,6 +39,8 @@ pub(crate) use under_both;
 pub(crate) const MAIN: &str = "our hooks/src/main.rs";
 pub(crate) const PUBLISHED: &str = ".agent-hooks/team/local/bin/team";
 
+const SESSION: &str = "under way";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Moment {
     Start,
@@ -73,7 +75,7 @@ impl Wired {
         // Where a host has no session start, a session's first call does that work. So make that
         // call now, to a binary that is not installed and has nothing to say.
         for host in TestHost::matching(|host| !host.fires("SessionStart")) {
-            let payload = Payload::shell(host, "ls").without(host.session_key);
+            let payload = Payload::shell(host, "ls").with(host.session_key, SESSION);
             Ran::of(&mut wired.project.command(&program), &payload.text()).exits(0);
         }
         wired
@@ -174,6 +176,7 @@ impl Wired {
         }
         let payload = json!({
             "hook_event_name": event,
+            TestHost::get(host).session_key: SESSION,
             "cwd": self.project.root(),
             "tool_name": Payload::shell(host, line).0["tool_name"],
             "tool_input": { "command": line },
