@@ -38,7 +38,8 @@ impl Program {
         }
         let target_dir = bench_dir().join("target/static");
         let mut cargo = cargo("rustc", "floor", &target_dir);
-        succeed(cargo.args(["--", "-C", "target-feature=+crt-static"]))?;
+        cargo.args(["--", "-C", "target-feature=+crt-static"]);
+        succeed(cargo.args(["-C", "relocation-model=static"]))?;
         let path = copy_of("floor", &target_dir)?;
         Ok(Some(Self::new("static floor", Kind::Floor, path)))
     }

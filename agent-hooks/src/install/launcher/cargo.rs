@@ -174,6 +174,8 @@ impl<'a> Compiler<'a> {
         command.args(target.iter().flat_map(|target| ["--target", target]));
         if is_static {
             command.args(["--", "-C", "target-feature=+crt-static"]);
+            // At a fixed address, no call starts by patching thousands of pointers.
+            command.args(["-C", "relocation-model=static"]);
         }
         let output = command.output().map_err(|error| Failure {
             message: format!("cargo cannot be run: {error}"),

@@ -103,9 +103,11 @@ mod linking {
     use crate::wired::Moment::Before;
 
     fn is_static(wired: &Wired) -> bool {
-        // A dynamic program names its loader in its first page.
+        const AT_A_FIXED_ADDRESS: u8 = 2;
         let bytes = fs::read(wired.project.path(PUBLISHED)).unwrap();
+        // A dynamic program names its loader in its first page. Byte 16 is the file's type.
         !String::from_utf8_lossy(&bytes[..4096]).contains("/ld-linux")
+            && bytes[16] == AT_A_FIXED_ADDRESS
     }
 
     const ASKS_A_SERVER: &str = r#"
