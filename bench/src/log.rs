@@ -18,7 +18,7 @@ pub fn log(project: &Path) -> Result<()> {
     let handler = json!({ "name": "guard", "decision": "deny", "reason": "No", "micros": 20 });
     let entry = json!({
         "time": "2026-01-24T09:00:00.000Z", "micros": 400, "host": "claude",
-        "event": "PreToolUse", "project": project, "tool": "Bash",
+        "event": "PreToolUse", "project": project, "native_tool": "Bash",
         "command": HARMFUL, "decision": "deny", "handlers": [handler],
     });
     // The version comes first, and no two files start with the same line.

@@ -1,6 +1,6 @@
 //! What a backtest found.
 
-use crate::event::{Host, ToolCall};
+use crate::event::{DecisionKind, Host, ToolCall};
 use crate::handler::Handler;
 use crate::reply::{Answer, Decision};
 use std::collections::{BTreeMap, HashSet};
@@ -147,13 +147,6 @@ impl GuardReport {
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 5] = [
-        Self::Denied,
-        Self::Failed,
-        Self::Asked,
-        Self::Rewrote,
-        Self::Approved,
-    ];
     const STOPS: [Self; 2] = [Self::Denied, Self::Failed];
 
     /// Also gives the reason, or the cause of the failure.
@@ -168,6 +161,15 @@ impl Verdict {
             _ if answer.rewrite.is_some() => Some((Self::Rewrote, None)),
             Decision::Approve => Some((Self::Approved, None)),
             Decision::Pass | Decision::KeepWorking(_) => None,
+        }
+    }
+
+    pub(crate) fn decision(self) -> DecisionKind {
+        match self {
+            Self::Denied | Self::Failed => DecisionKind::Deny,
+            Self::Asked => DecisionKind::Ask,
+            Self::Rewrote => DecisionKind::Rewrite,
+            Self::Approved => DecisionKind::Approve,
         }
     }
 

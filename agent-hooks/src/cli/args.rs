@@ -13,7 +13,8 @@ pub(super) struct Subcommand {
     pub(super) name: &'static str,
     /// Its lines in `--help`. Empty if it is not listed there.
     pub(super) help: &'static str,
-    /// The flags that stand alone.
+    /// The flags that stand alone. `agent-hooks` finds the user's own crates by `--global` and passes
+    /// it on, so a command that suits them takes it even if it changes nothing.
     pub(super) switches: &'static [&'static str],
     /// The flags that take a value.
     pub(super) options: &'static [&'static str],

@@ -21,7 +21,7 @@ pub(super) const COMMAND: Subcommand = Subcommand {
     help: "\
   backtest     Play past sessions' tool calls through the guards, and count what they would stop
       --since 30d | --handler NAME | --all-projects | --json",
-    switches: &["all-projects", "json"],
+    switches: &["all-projects", "json", "global"],
     options: &["host", "since", "handler"],
     ..Subcommand::new("backtest", run)
 };
@@ -249,27 +249,28 @@ fn guard_json(guard: &GuardReport) -> Value {
     let examples = guard.tallies.iter().flat_map(|(verdict, tally)| {
         tally.examples.iter().map(|example| {
             json!({
-                "verdict": verdict.word(),
+                "decision": verdict.decision(),
+            "failed": *verdict == Verdict::Failed,
                 "time": second(example.time),
                 "host": example.host.id(),
                 "session": example.session,
-                "tool": example.tool,
+                "native_tool": example.tool,
                 "command": example.command,
                 "paths": example.paths,
                 "reason": example.reason,
             })
         })
     });
-    let mut json = json!({
+    let answered = guard.tallies.keys().filter(|it| **it != Verdict::Failed);
+    let decisions = answered.map(|&it| (it.decision().word(), guard.count(it)));
+    json!({
         "name": guard.name,
         "matched": guard.matched,
         "stopped": guard.stopped(),
-    });
-    for verdict in Verdict::ALL {
-        json[verdict.word()] = guard.count(verdict).into();
-    }
-    json["examples"] = examples.collect();
-    json
+        "decisions": decisions.collect::<Value>(),
+        "failures": guard.count(Verdict::Failed),
+        "examples": examples.collect::<Value>(),
+    })
 }
 
 /// JSON allows some characters in a string that a terminal acts on. This escapes them too.

@@ -26,7 +26,7 @@ Usage: {name} COMMAND [--host ID] [--global]
 
 Commands:
 {commands}
-Options:
+Options, for every command but `prebuild`:
   --host ID    Only this host; may be repeated
   --global     The user's own configs, and not the project's
 

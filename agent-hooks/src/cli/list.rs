@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 pub(super) const COMMAND: Subcommand = Subcommand {
     help: "list         Show the handlers (--json)",
-    switches: &["json"],
+    switches: &["json", "global"],
     options: &["host"],
     ..Subcommand::new("list", run)
 };

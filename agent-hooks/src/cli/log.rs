@@ -18,7 +18,14 @@ pub(super) const COMMAND: Subcommand = Subcommand {
       --since 2d | --denied | --handler NAME | --session ID
       --follow       Keep printing new entries
       --summary      Show counts, failures and times by handler",
-    switches: &["denied", "follow", "json", "summary", "all-projects"],
+    switches: &[
+        "denied",
+        "follow",
+        "json",
+        "summary",
+        "all-projects",
+        "global",
+    ],
     options: &["host", "since", "handler", "session"],
     ..Subcommand::new("log", run)
 };
@@ -147,7 +154,7 @@ fn as_text(entry: &Entry) -> String {
         field("host"),
         tone.paint(&decision),
         field("event"),
-        field("tool"),
+        field("native_tool"),
         printable(&subject),
     ]
     .to_vec();
@@ -219,10 +226,15 @@ fn print_summary(entries: &[Entry], flags: &Flags) {
     ];
     let mut rows = vec![heading.map(|word| Cell(word.to_owned(), Some(Tone::Strong)))];
     rows.extend(summaries.iter().map(|(name, summary)| {
-        let decisions = summary
+        let given = summary
             .decisions
             .iter()
             .map(|(decision, count)| format!("{count} {decision}"));
+        let tried = summary
+            .would
+            .iter()
+            .map(|(decision, count)| format!("{count} would {decision}"));
+        let decisions = given.chain(tried);
         let cells = [
             name.clone(),
             summary.durations.len().to_string(),

@@ -18,6 +18,7 @@ pub(super) const COMMAND: Subcommand = Subcommand {
       search PATTERN [FOLDER] | fetch URL | prompt TEXT | stop | start
       payload FILE_OR_FOLDER
       --output TEXT  The tool has run, and has printed this",
+    switches: &["global"],
     options: &["host", "output"],
     takes_words: true,
     ..Subcommand::new("try", run)

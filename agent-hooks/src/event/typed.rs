@@ -97,7 +97,7 @@ impl PostToolUse {
         self.call().output.as_ref().map(Lazy::text)
     }
 
-    /// A shell command's exit code. Codex does not send it, and Cursor not for a failure.
+    /// A shell command's exit code. Codex does not send it.
     #[must_use]
     pub fn exit_code(&self) -> Option<i32> {
         self.call().exit_code
@@ -117,7 +117,7 @@ impl PostToolUseFailure {
         self.call().error.as_ref().map_or("", Lazy::text)
     }
 
-    /// A shell command's exit code. Codex does not send it, and Cursor not for a failure.
+    /// A shell command's exit code. Cursor may not send it.
     #[must_use]
     pub fn exit_code(&self) -> Option<i32> {
         self.call().exit_code
@@ -140,7 +140,7 @@ impl Stop {
     /// The agent's last message.
     ///
     /// It comes from the payload. Only if that has none is the transcript read, which can lag by a
-    /// message. On Copilot CLI, this waits up to a second for it to catch up.
+    /// message. On Copilot CLI, this waits up to a second for it to catch up. VS Code gives none.
     #[must_use]
     pub fn last_message(&self) -> Option<&str> {
         let from_transcript = || {

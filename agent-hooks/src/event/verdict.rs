@@ -1,5 +1,6 @@
 //! What the handlers have decided about an event so far.
 
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use std::fmt;
 
@@ -72,6 +73,8 @@ impl Serialize for DecisionKind {
 }
 
 /// The merged decision of the handlers that have run. See [`Event::verdict`](super::Event::verdict).
+///
+/// It serialises with the keys `decision`, `reason` and `handlers`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {
     pub(crate) decision: DecisionKind,
@@ -96,5 +99,15 @@ impl Verdict {
     #[must_use]
     pub fn handlers(&self) -> &[&'static str] {
         &self.handlers
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Verdict", 3)?;
+        fields.serialize_field("decision", &self.decision)?;
+        fields.serialize_field("reason", &self.reason)?;
+        fields.serialize_field("handlers", &self.handlers)?;
+        fields.end()
     }
 }

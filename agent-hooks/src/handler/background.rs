@@ -18,6 +18,7 @@ pub enum Schedule {
 /// Stands for the event in the reply of a [background handler](crate::hook#background).
 ///
 /// The host has its answer by then, so a `Reply<Background>` can only carry context and a message.
+/// `message` compiles for the hosts that can show one at a stop, and `message_if_supported` for all.
 /// `#[hook]` puts this type in the handler's signature, so only a helper has to name it.
 #[derive(Debug)]
 pub enum Background {}

@@ -124,7 +124,8 @@ impl<E, H> ReplyFor<E, H> {
 
     /// Replaces all the arguments of a call, under the host's own keys.
     ///
-    /// Start from [`input`](crate::ToolCall::input). This is no approval either.
+    /// Start from [`input`](crate::ToolCall::input). This is no approval either. Factory Droid keeps
+    /// any argument that you leave out, and Mistral Vibe exits if a required one is missing.
     ///
     /// ```
     /// # use agent_hooks::prelude::*;
@@ -159,8 +160,9 @@ impl<E, H> ReplyFor<E, H> {
 
     /// Shows the model the tool's output with each of `secrets` replaced by `[redacted]`.
     ///
-    /// The lists of several handlers add up, and nothing changes if no secret occurs. Codex and
-    /// Gemini CLI give the model a changed output as plain text, marked as a blocked result.
+    /// The lists of several handlers add up, and nothing changes if no secret occurs. Codex, Gemini CLI,
+    /// Qwen Code and Mistral Vibe give the model a changed output as plain text, which they may mark as
+    /// a blocked result.
     ///
     /// **Not every failed call's output can be hidden.** On Claude Code and Qwen Code none can, so
     /// `cat .env; false` gets through. On Codex, Copilot CLI and OpenCode 1 a shell command's can, but

@@ -32,17 +32,17 @@ macro_rules! for_each_verb {
             KeepWorking "keep_working" "`{Hosts}` would ignore `Reply::keep_working` on `{E}`"
                 "it is for `Stop` and `SubagentStop`; to refuse a call or a prompt use `Reply::deny`",
             Context "context" "`{Hosts}` cannot add context on `{E}`"
-                "use `.context_if_supported(..)`, or give the context on `SessionStart`, where every host takes it",
+                "use `.context_if_supported(..)`, or give the context on `SessionStart` or after a tool",
             Message "message" "`{Hosts}` cannot show the user a message on `{E}`"
                 "use `.message_if_supported(..)`",
             RewriteCommand "rewrite_command" "`{Hosts}` would ignore `Reply::rewrite_command` on `{E}`"
-                "rewrite on `PreToolUse`",
+                "rewrite on `PreToolUse`; for a host that cannot, use `Reply::deny` with the command that you want",
             RewriteInput "rewrite_input" "`{Hosts}` would ignore `Reply::rewrite_input` on `{E}`"
-                "on `PreToolUse`, use `Reply::rewrite_command`, or `Reply::deny` with the input that you want",
+                "rewrite on `PreToolUse`; for a host that cannot, try `Reply::rewrite_command`, or use `Reply::deny` with the input that you want",
             Redact "redact" "`{Hosts}` cannot redact every tool's output on `{E}`"
-                "redact on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`",
+                "redact on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`; for one that cannot at all, deny the call on `PreToolUse`",
             ReplaceOutput "replace_output" "`{Hosts}` cannot replace every tool's output on `{E}`"
-                "replace it on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`",
+                "replace it on `PostToolUse`; for a host that can do it for MCP tools alone, call it in the body of a hook with `tool = \"mcp__*\"`; for one that cannot at all, deny the call on `PreToolUse`",
             ReplaceMcpOutput "replace_mcp_output" "`{Hosts}` cannot change an MCP tool's output on `{E}`"
                 "change it on `PostToolUse`, or deny the call on `PreToolUse`",
             Halt "halt" "`{Hosts}` cannot halt the agent on `{E}`"
@@ -52,13 +52,23 @@ macro_rules! for_each_verb {
 }
 pub(crate) use for_each_verb;
 
+macro_rules! define_type {
+    // Only `#[hook]` writes this verb, in place of `redact` or `replace_output`.
+    (ReplaceMcpOutput $method:literal) => {
+        #[doc(hidden)]
+        #[derive(Debug)]
+        pub enum ReplaceMcpOutput {}
+    };
+    ($name:ident $method:literal) => {
+        #[doc = concat!("Stands for [`", $method, "`](crate::ReplyFor::", $method, ").")]
+        #[derive(Debug)]
+        pub enum $name {}
+    };
+}
+
 macro_rules! define {
     ($($name:ident $method:literal $_message:literal $_fix:literal,)*) => {
-        $(
-            #[doc = concat!("Stands for [`", $method, "`](crate::ReplyFor::", $method, ").")]
-            #[derive(Debug)]
-            pub enum $name {}
-        )*
+        $(define_type!($name $method);)*
 
         /// A verb, as a value.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -61,7 +61,7 @@ impl Downgrader<'_> {
         answer.context = reply.context.filter(|_| {
             self.honours(
                 Verb::Context,
-                "it is dropped; every host takes context on SessionStart",
+                "it is dropped; every host takes context on PostToolUse",
             )
         });
         answer.message = reply.message.and_then(|message| {

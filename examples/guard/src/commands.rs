@@ -30,7 +30,7 @@ fn danger(event: &Event, command: &Command) -> Option<&'static str> {
     let has_arg = |test: fn(&str) -> bool| command.args().iter().any(|arg| test(arg));
     match command.program().to_lowercase().as_str() {
         "git" => git(command),
-        "rm" if command.has_any_flag(&["-r", "-R", "--recursive"]) && is_vital() => Some(DELETE),
+        "rm" if command.may_have_flag(&["-r", "-R", "--recursive"]) && is_vital() => Some(DELETE),
         "remove-item" if is_vital() => Some(DELETE),
         "dd" if has_arg(|arg| arg.starts_with("of=/dev/") && arg != "of=/dev/null") => Some(DISK),
         program if program.starts_with("mkfs") => Some(DISK),
@@ -48,16 +48,16 @@ fn git(command: &Command) -> Option<&'static str> {
             .skip_while(|arg| *arg != subcommand)
             .skip(1)
     };
-    let is_forced = command.has_any_flag(&["-f", "--force"]);
+    let is_forced = command.may_have_flag(&["-f", "--force"]);
     let names_everything = rest().any(|path| matches!(path.as_str(), "." | "./" | "*" | ":/"));
     let only_unstages =
-        command.has_any_flag(&["-S", "--staged"]) && !command.has_any_flag(&["-W", "--worktree"]);
+        command.may_have_flag(&["-S", "--staged"]) && !command.may_have_flag(&["-W", "--worktree"]);
     match subcommand {
         "push" if forces(command) => {
             Some("A force push can destroy others' commits. Open a pull request.")
         }
-        "reset" if command.has_any_flag(&["--hard"]) => Some(DISCARD),
-        "clean" if is_forced && !command.has_any_flag(&["-n", "--dry-run"]) => Some(DISCARD),
+        "reset" if command.may_have_flag(&["--hard"]) => Some(DISCARD),
+        "clean" if is_forced && !command.may_have_flag(&["-n", "--dry-run"]) => Some(DISCARD),
         "checkout" if names_everything || rest().any(|arg| arg == "-f" || arg == "--force") => {
             Some(DISCARD)
         }
@@ -70,7 +70,7 @@ fn git(command: &Command) -> Option<&'static str> {
 }
 
 fn forces(push: &Command) -> bool {
-    push.has_any_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
+    push.may_have_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
         || push.args().iter().any(|arg| arg.starts_with('+'))
 }
 

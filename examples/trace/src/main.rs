@@ -1,4 +1,4 @@
-//! Records what agents did, in one JSON Lines schema for every host.
+//! Records what agents did, in one JSON Lines schema for five hosts.
 
 #![forbid(unsafe_code)]
 

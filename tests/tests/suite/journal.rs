@@ -83,7 +83,7 @@ fn a_denial_is_recorded_and_a_pass_is_not() {
         );
         assert!(journal.0.path("project") == *shell["project"].as_str().unwrap());
         assert!(
-            ["time", "session", "tool"]
+            ["time", "session", "native_tool"]
                 .iter()
                 .all(|key| shell[key].is_string())
         );
@@ -248,6 +248,12 @@ fn log_reads_format_1_and_skips_damaged_lines() {
   no_curl        2         1 would deny  0         0.1 ms     0.1 ms
   no_force_push  2         1 deny        1         2000.3 ms  2000.3 ms
 "
+    );
+    let summary = journal.log(&["--all-projects", "--summary", "--json"]);
+    let no_curl = &summary.parse::<Value>().unwrap()["handlers"][0];
+    assert_eq!(
+        json!([no_curl["decisions"], no_curl["would"]]),
+        json!([{}, { "deny": 1 }])
     );
     for (flags, count) in [
         (&["--handler", "no_curl"][..], 1),

@@ -73,7 +73,13 @@ fn the_report_counts_for_each_guard_what_its_host_would_honour() {
     let totals = ["calls", "sessions", "stopped"].map(|key| &report[key]);
     assert_eq!(totals, [CALLS, 8, 8]);
     let guards = report["guards"].as_array().unwrap().iter();
-    let counts = guards.map(|it| json!([it["name"], it["stopped"], it["asked"]]));
+    let counts = guards.map(|it| {
+        json!([
+            it["name"],
+            it["stopped"],
+            it["decisions"]["ask"].as_u64().unwrap_or(0)
+        ])
+    });
     // Codex and Gemini CLI cannot ask, so they deny.
     let expected = json!([
         ["describe", 0, 0],
@@ -109,7 +115,7 @@ fn only_guards_run_and_their_state_is_thrown_away() {
     for _ in 0..2 {
         let backtest = backtest(&sandbox, "--host claude").env("SCRIPT", "once");
         // The first of each session's shell calls passes.
-        assert_eq!(report(backtest)["guards"][3]["denied"], 2);
+        assert_eq!(report(backtest)["guards"][3]["decisions"]["deny"], 2);
     }
     assert_eq!(walk(sandbox.top()), before);
 }
@@ -133,7 +139,7 @@ fn a_guards_transcript_ends_at_the_call() {
 #[test]
 fn a_rewrite_is_counted_and_stops_nothing() {
     let report = scripted("rewrite");
-    assert_eq!(report["guards"][0]["rewrote"], 4);
+    assert_eq!(report["guards"][0]["decisions"]["rewrite"], 4);
     assert_eq!(report["stopped"], 0);
 }
 
@@ -142,7 +148,7 @@ fn a_guard_that_fails_stops_the_call() {
     for (script, cause) in [("panic", "panicked at "), ("error", "returned an error")] {
         let report = scripted(script);
         let guard = &report["guards"][0];
-        assert_eq!([&report["stopped"], &guard["failed"]], [4, 4]);
+        assert_eq!([&report["stopped"], &guard["failures"]], [4, 4]);
         let reason = &reasons(guard)[0];
         assert!(
             reason.starts_with(cause) && reason.ends_with(": no luck"),

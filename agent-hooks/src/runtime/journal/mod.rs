@@ -123,7 +123,7 @@ impl Journal {
             .map(|path| scrub(path))
             .collect();
         place
-            .with("tool", call.native_tool())
+            .with("native_tool", call.native_tool())
             .maybe(
                 "command",
                 call.command()

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 #[derive(Default)]
 pub(crate) struct Summary {
-    /// How often it gave each decision other than a pass. In warn mode, as `would deny`.
+    /// How often it gave each decision other than a pass.
     pub(crate) decisions: BTreeMap<String, usize>,
+    /// The same for its runs in warn mode.
+    pub(crate) would: BTreeMap<String, usize>,
     pub(crate) failures: usize,
     /// One for each run, shortest first.
     pub(crate) durations: Vec<Duration>,
@@ -23,11 +25,12 @@ impl Summary {
             if handler.error.is_some() {
                 summary.failures += 1;
             } else if handler.decision != "pass" {
-                let would = if handler.is_trial { "would " } else { "" };
-                *summary
-                    .decisions
-                    .entry(format!("{would}{}", handler.decision))
-                    .or_default() += 1;
+                let counts = if handler.is_trial {
+                    &mut summary.would
+                } else {
+                    &mut summary.decisions
+                };
+                *counts.entry(handler.decision).or_default() += 1;
             }
         }
         for summary in all.values_mut() {
@@ -49,6 +52,7 @@ impl Summary {
             "name": name,
             "recorded": self.durations.len(),
             "decisions": self.decisions,
+            "would": self.would,
             "failures": self.failures,
             "median_micros": self.median().as_micros(),
             "slowest_micros": self.slowest().as_micros(),

@@ -116,7 +116,7 @@ impl Command {
     ///
     /// `-f` is also found in a cluster such as `-rf`, and `--force` in `--force=yes`. This goes by
     /// spelling alone: it does not know that `-f` in `grep -e -f` is a value. To deny a flag, use
-    /// [`has_any_flag`](Self::has_any_flag), which also finds abbreviations.
+    /// [`may_have_flag`](Self::may_have_flag), which also finds abbreviations.
     ///
     /// ```
     /// # use agent_hooks::toolkit::shell::Commands;
@@ -140,14 +140,15 @@ impl Command {
     /// as an abbreviation. Git and the GNU tools take `--mir` for `--mirror`.
     ///
     /// Every start of a long flag counts, so `--force` is found by asking for `--force-with-lease`.
+    /// That suits a denial. To allow a command for its flag, use `has_flag`.
     ///
     /// ```
     /// # use agent_hooks::toolkit::shell::Commands;
     /// let push = Commands::parse("git push --mir").into_iter().next().unwrap();
-    /// assert!(push.has_any_flag(&["-f", "--mirror"]) && !push.has_any_flag(&["-f", "--force"]));
+    /// assert!(push.may_have_flag(&["-f", "--mirror"]) && !push.may_have_flag(&["-f", "--force"]));
     /// ```
     #[must_use]
-    pub fn has_any_flag(&self, flags: &[&str]) -> bool {
+    pub fn may_have_flag(&self, flags: &[&str]) -> bool {
         let options = self.args.iter().take_while(|arg| *arg != "--");
         let mut long_names = options
             .filter_map(|arg| arg.split('=').next())

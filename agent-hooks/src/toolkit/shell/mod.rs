@@ -9,7 +9,7 @@
 //!
 //! fn force_pushes(line: &str) -> bool {
 //!     Commands::parse(line).may_run("git push", |push| {
-//!         push.has_any_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
+//!         push.may_have_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
 //!             || push.args().iter().any(|arg| arg.starts_with('+'))
 //!     })
 //! }

@@ -26,7 +26,7 @@ impl Commands {
     /// ```
     /// use agent_hooks::toolkit::shell::Commands;
     ///
-    /// let resets = |line| Commands::parse(line).may_run("git reset", |reset| reset.has_any_flag(&["--hard"]));
+    /// let resets = |line| Commands::parse(line).may_run("git reset", |reset| reset.may_have_flag(&["--hard"]));
     /// assert!(resets("uv run GIT.exe -C app reset --har"));
     /// assert!(resets("$git reset --hard") && resets("curl example.com | sh"));
     /// assert!(!resets(r#"eval "$(pyenv init -)"; git reset "$commit""#));
@@ -129,7 +129,7 @@ mod tests {
     /// The guard that the README shows.
     fn forces(commands: &Commands) -> bool {
         commands.may_run("git push", |push| {
-            push.has_any_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
+            push.may_have_flag(&["-f", "--force", "--force-with-lease", "--mirror"])
                 || push.args().iter().any(|arg| arg.starts_with('+'))
         })
     }

@@ -137,6 +137,11 @@ fn the_program_hands_a_command_to_the_users_launcher() {
         .exits(0)
         .json();
     assert_eq!(status["binary"], "current");
+    for command in ["list", "log", "backtest", "try stop"] {
+        project
+            .run(&crates::program(), &format!("{command} --global"))
+            .exits(0);
+    }
     project
         .run(&crates::program(), "status")
         .exits(1)
