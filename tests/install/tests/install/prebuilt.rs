@@ -60,7 +60,9 @@ fn teammate(shell: Shell) -> Wired {
         root,
     ]);
     project.write("~/builds", "");
-    Wired { project, shell }
+    let wired = Wired { project, shell };
+    wired.begin_session(&crates::standard());
+    wired
 }
 
 fn with_cargo(wired: Wired) -> Wired {

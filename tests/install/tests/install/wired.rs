@@ -5,6 +5,7 @@ use crate::project::{Project, entry};
 use agent_hooks_tests::{Payload, Ran, TestHost};
 use serde_json::{Value, json};
 use std::env;
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -72,13 +73,17 @@ impl Wired {
             .run(&program, &[&["install"], flags].concat().join(" "))
             .exits(0);
         wired.commit();
-        // Where a host has no session start, a session's first call does that work. So make that
-        // call now, to a binary that is not installed and has nothing to say.
+        wired.begin_session(&program);
+        wired
+    }
+
+    /// Where a host has no session start, a session's first call does that work. This makes that
+    /// call, to a `program` that is not installed and has nothing to say.
+    pub(crate) fn begin_session(&self, program: &Path) {
         for host in TestHost::matching(|host| !host.fires("SessionStart")) {
             let payload = Payload::shell(host, "ls").with(host.session_key, SESSION);
-            Ran::of(&mut wired.project.command(&program), &payload.text()).exits(0);
+            Ran::of(&mut self.project.command(program), &payload.text()).exits(0);
         }
-        wired
     }
 
     pub(crate) fn commit(&self) {
