@@ -4,7 +4,7 @@ use agent_hooks::prelude::*;
 use std::time::Duration;
 use std::{env, fs, io, process, thread};
 
-hooks_main!(hosts = [claude, cursor, codex, gemini, copilot]);
+hooks_main!(hosts = [claude, cursor, codex, gemini, copilot, pi]);
 
 /// Gives all that a guard can know about the call as its reason.
 #[hook(PreToolUse)]

@@ -3,11 +3,13 @@
 use agent_hooks::prelude::*;
 
 hooks_main!(
-    hosts = [claude, cursor, codex, gemini, copilot, qwen, vibe],
+    hosts = [
+        claude, cursor, codex, gemini, copilot, qwen, vibe, opencode, pi
+    ],
     journal = all
 );
 
-type AnyTool = (Claude, Codex, Gemini, Copilot, Qwen, Vibe);
+type AnyTool = (Claude, Codex, Gemini, Copilot, Qwen, Vibe, OpenCode, Pi);
 
 /// The variable is `redact=a,b`, `replace=text` or the name of a failure.
 fn order(name: &str) -> (String, String) {
@@ -20,7 +22,7 @@ fn order(name: &str) -> (String, String) {
     }
 }
 
-#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe], on_error = deny)]
+#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe, opencode, pi], on_error = deny)]
 fn first(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     match order("first") {
         (word, text) if word == "replace" => Reply::replace_output(text),
@@ -28,7 +30,7 @@ fn first(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     }
 }
 
-#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe])]
+#[hook(PostToolUse, hosts = [claude, codex, gemini, copilot, qwen, vibe, opencode, pi])]
 fn second(_: &PostToolUse) -> Reply<PostToolUse, AnyTool> {
     match order("second") {
         (word, text) if word == "context" => Reply::pass().context(text),

@@ -127,7 +127,7 @@ fn first(call: &PreToolUse) -> Outcome<PreToolUse> {
     })
 }
 
-#[hook(PreToolUse, tool = "Bash|Agent", native_tool = "hasty_observer")]
+#[hook(PreToolUse, tool = "Bash", native_tool = "hasty_observer|Agent")]
 fn second(call: &PreToolUse) -> Outcome<PreToolUse> {
     play("second", call, tool_verbs)
 }

@@ -10,7 +10,10 @@ mod copilot;
 mod cursor;
 mod droid;
 mod gemini;
+mod opencode;
+mod pi;
 mod qwen;
+mod shim;
 mod table;
 mod vibe;
 mod vscode;
@@ -113,7 +116,7 @@ pub struct Install {
     pub config: &'static str,
     /// The user's config, from the home.
     pub user_config: &'static str,
-    /// The key of an entry's command.
+    /// The key of an entry's command. It is empty for a shim, which starts the launcher by itself.
     pub command_key: &'static str,
     /// The key of an entry's command for PowerShell, if it has one.
     pub powershell_key: Option<&'static str>,
@@ -139,6 +142,11 @@ impl Install {
     /// Whether the config is JSON.
     pub fn is_json(&self) -> bool {
         Path::new(self.config).extension() == Some("json".as_ref())
+    }
+
+    /// Whether the config is a JavaScript file that `install` generates whole.
+    pub fn is_shim(&self) -> bool {
+        self.command_key.is_empty()
     }
 }
 
@@ -205,6 +213,16 @@ impl TestHost {
         HOSTS
             .iter()
             .filter_map(|host| Some((host, host.install.as_ref()?)))
+    }
+
+    /// Those of them whose entries are shell commands, in a file that the user may have too.
+    pub fn with_commands() -> impl Iterator<Item = (&'static Self, &'static Install)> {
+        Self::installed().filter(|(_, install)| !install.is_shim())
+    }
+
+    /// The others.
+    pub fn with_shims() -> impl Iterator<Item = (&'static Self, &'static Install)> {
+        Self::installed().filter(|(_, install)| install.is_shim())
     }
 
     /// The name of the plain fixture for a unified event, without the host's folder.

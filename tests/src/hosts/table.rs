@@ -168,6 +168,40 @@ macro_rules! host_table {
                 raw []
                 tools [Read Agent Mcp]
             }
+            opencode OpenCode {
+                events {
+                    SessionStart: context;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context halt;
+                    PreToolUse: deny ask_or_deny halt_or_deny context rewrite_command rewrite_input halt;
+                    PostToolUse: context halt;
+                    PostToolUseFailure: context;
+                    Stop: keep_working;
+                    SubagentStart: context;
+                    SubagentStop: ;
+                    PreCompact: ;
+                    PostCompact: ;
+                    Notification: ;
+                }
+                natives []
+                raw []
+                tools [Read Grep Glob Web Agent Mcp]
+            }
+            pi Pi {
+                events {
+                    SessionStart: context message;
+                    SessionEnd: ;
+                    UserPromptSubmit: deny ask_or_deny halt_or_deny context message halt;
+                    PreToolUse: deny ask ask_or_deny halt_or_deny context message rewrite_command rewrite_input halt;
+                    PostToolUse: context message halt;
+                    PostToolUseFailure: context message halt;
+                    Stop: keep_working message halt;
+                    PreCompact: message;
+                    PostCompact: message;
+                }
+                natives []
+                raw []
+                tools [Read Grep Glob Mcp]
+            }
         }
     };
 }

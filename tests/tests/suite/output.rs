@@ -4,7 +4,7 @@ use agent_hooks_tests::{Payload, Ran, Sandbox};
 use serde_json::{Value, json};
 
 pub(crate) const OUTPUT: &str = env!("CARGO_BIN_EXE_output");
-const ANY_TOOL: [&str; 4] = ["claude", "codex", "gemini", "copilot"];
+const ANY_TOOL: [&str; 6] = ["claude", "codex", "gemini", "copilot", "opencode", "pi"];
 
 fn run(first: &str, second: &str, payload: Payload) -> Ran {
     Sandbox::default()

@@ -5,7 +5,7 @@ use std::fs;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_backtested");
 /// The calls that the hosts told a hook about while the fixtures were recorded.
-const CALLS: u64 = 42;
+const CALLS: u64 = 48;
 
 fn backtest(sandbox: &Sandbox, flags: &str) -> Hook {
     let hook = sandbox.hook(PROGRAM).args(["backtest", "--since", "50y"]);
@@ -71,7 +71,7 @@ fn a_guard_sees_each_call_once_and_as_the_real_hook_did() {
 fn the_report_counts_for_each_guard_what_its_host_would_honour() {
     let report = report(backtest(&with_history(), ""));
     let totals = ["calls", "sessions", "stopped"].map(|key| &report[key]);
-    assert_eq!(totals, [CALLS, 8, 8]);
+    assert_eq!(totals, [CALLS, 10, 9]);
     let guards = report["guards"].as_array().unwrap().iter();
     let counts = guards.map(|it| {
         json!([
@@ -83,8 +83,8 @@ fn the_report_counts_for_each_guard_what_its_host_would_honour() {
     // Codex and Gemini CLI cannot ask, so they deny.
     let expected = json!([
         ["describe", 0, 0],
-        ["no_keys", 6, 0],
-        ["ask_again", 2, 2],
+        ["no_keys", 7, 0],
+        ["ask_again", 2, 3],
         ["scripted", 0, 0]
     ]);
     assert_eq!(counts.collect::<Value>(), expected);
@@ -99,8 +99,8 @@ fn people_get_counts_examples_with_dates_and_what_was_not_tested() {
     let sandbox = with_history();
     let ran = backtest(&sandbox, "--handler no_keys").run("").exits(0);
     assert_eq!(ran.stderr, "", "there is progress only on a terminal");
-    ran.says("would have stopped 6 of 42 calls in 8 sessions")
-        .says("no_keys would have stopped 6 of 6 matching calls\n  denied 6\n")
+    ran.says("would have stopped 7 of 48 calls in 10 sessions")
+        .says("no_keys would have stopped 7 of 7 matching calls\n  denied 7\n")
         .says("    Keys are off limits\n      2026-12-25 17:3")
         .says(" UTC  claude   Write deploy.key\n")
         .says("Could not read Cursor: ")
@@ -227,7 +227,7 @@ fn files_that_cannot_be_read_are_named_and_the_rest_counts() {
     let homeless = json!({ "id": "m", "type": "gemini", "toolCalls": [{ "id": "c", "name": "glob", "args": {} }] });
     sandbox.write("home/.gemini/tmp/p/chats/s.jsonl", homeless.to_string());
     let ran = backtest(&sandbox, "").run("").exits(0);
-    ran.says("of 42 calls")
+    ran.says("of 48 calls")
         .says("events.jsonl: 2 lines are not JSON, and were skipped.")
         .says("rollout-old.jsonl.zst: it is not JSON Lines.")
         .says("new.jsonl: it names no session.")

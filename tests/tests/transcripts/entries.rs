@@ -44,7 +44,7 @@ fn line(entry: TranscriptEntry) -> String {
 }
 
 /// What each host's main session did after its first four calls.
-const MIDDLES: [(&str, &[&str]); 4] = [
+const MIDDLES: [(&str, &[&str]); 5] = [
     // This is a fork, whose copies of records all name the folder that the fork started in.
     ("claude", &["Agent", "Bash cd web", "Edit a.txt"]),
     (
@@ -59,6 +59,7 @@ const MIDDLES: [(&str, &[&str]); 4] = [
     ),
     ("gemini", &["Bash ls", "Agent"]),
     ("copilot", &["Agent"]),
+    ("pi", &["Edit b.txt"]),
 ];
 
 fn expected(host: &str, middle: &[&'static str]) -> Vec<&'static str> {

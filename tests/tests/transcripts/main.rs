@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-agent_hooks::hooks_library!(hosts = [claude, cursor, codex, gemini, copilot, vscode]);
+agent_hooks::hooks_library!(hosts = [claude, cursor, codex, gemini, copilot, vscode, pi]);
 
 /// The hosts that have fixtures.
-const RECORDED: [&str; 4] = ["claude", "codex", "gemini", "copilot"];
+const RECORDED: [&str; 5] = ["claude", "codex", "gemini", "copilot", "pi"];
 
 fn fixtures(host: &str) -> PathBuf {
     let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/transcripts");

@@ -36,9 +36,8 @@ fn the_events_in_use_and_session_start_are_wired() {
         let config = project.config(install.config);
         let mut events = [host.reminding_event(), "PreToolUse", "PostToolUse"].map(|event| {
             let name = host.event_name(event);
-            assert!(
-                command(&project, host, event).contains(&format!(" --host {host} --event {name} "))
-            );
+            let arguments = format!(" --host {host} --event {name} ");
+            assert!(install.is_shim() || command(&project, host, event).contains(&arguments));
             name
         });
         events.sort_unstable();
@@ -92,7 +91,7 @@ fn timeouts_are_in_the_hosts_unit_and_only_guards_fail_closed() {
 fn a_new_handler_changes_no_command_and_no_codex_entry() {
     let project = installed(&[&HEAD, WATCHER]);
     let commands = || -> Vec<_> {
-        TestHost::installed()
+        TestHost::with_commands()
             .map(|(host, _)| command(&project, host, "PreToolUse"))
             .collect()
     };

@@ -33,7 +33,7 @@ fn guard_line(project: &Project, host: &str) -> String {
 fn a_command_names_no_variable_of_its_own() {
     let project = Project::new();
     project.team("install --no-build --required").exits(0);
-    for (host, install) in TestHost::installed() {
+    for (host, install) in TestHost::with_commands() {
         let line = guard_line(&project, host.id);
         for after in line.split('$').skip(1) {
             let known = ["(", "5/", "{AGENT_HOOKS:-}"];
@@ -97,7 +97,7 @@ fn in_powershell_no_entry_needs_a_posix_shell() {
     };
     wired.assert_denies("danger", "first edition");
     project.team("uninstall").exits(0);
-    for (host, install) in TestHost::installed() {
+    for (host, install) in TestHost::with_commands() {
         let config = project.config(&format!("~/{}", install.user_config));
         let ran = wired.call_entry(host.id, &config, host.event_name("PreToolUse"), "danger");
         assert_denial(ran, host.id, "first edition");

@@ -27,7 +27,7 @@ fn the_users_configs_are_wired_and_restored() {
             .keys()
             .all(|path| original.contains_key(path) || path.starts_with(project.home()))
     );
-    for (_, install) in TestHost::installed() {
+    for (_, install) in TestHost::with_commands() {
         assert!(
             project
                 .read(&format!("~/{}", install.user_config))

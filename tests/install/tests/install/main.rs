@@ -23,6 +23,7 @@ mod released;
 mod reorganising;
 mod rules;
 mod server;
+mod shims;
 mod store;
 mod subfolders;
 mod vibe;

@@ -45,7 +45,7 @@ static REMOTE: LazyLock<String> = LazyLock::new(|| {
 });
 
 /// A machine without Rust, with a clone at the second edition. Its remote is `~/remote.git`.
-fn teammate(shell: Shell) -> Wired {
+pub(crate) fn teammate(shell: Shell) -> Wired {
     let machine = Project::new();
     let (project, remote) = (machine.beside("a 'clöne'"), machine.path("~/remote.git"));
     let [root, remote] = [project.root(), &remote].map(|path| path.to_str().unwrap());

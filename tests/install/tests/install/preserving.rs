@@ -47,7 +47,7 @@ fn with_shape(shape: &str) -> Project {
     let project = Project::new();
     let turn = SHAPES.iter().position(|known| *known == shape);
     let in_toml = TOML_SHAPES[turn.unwrap_or_default() % TOML_SHAPES.len()];
-    for (host, install) in TestHost::installed() {
+    for (host, install) in TestHost::with_commands() {
         let shape = if install.is_json() { shape } else { in_toml };
         project.write(
             install.config,

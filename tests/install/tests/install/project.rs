@@ -141,6 +141,14 @@ impl Project {
                 |entry: &Value| (entry["type"].as_str().unwrap().to_owned(), json!([entry]));
             return json!({ "hooks": entries.map(by_event).collect::<Map<_, _>>() });
         }
+        if self.path(path).extension() == Some("js".as_ref()) {
+            let shim = self.read(path);
+            let (_, rest) = shim.split_once("const INSTALLED = ").unwrap();
+            let installed: Value = rest.split_once(';').unwrap().0.parse().unwrap();
+            let events = installed["events"].as_object().unwrap().iter();
+            let listed = events.map(|(event, entry)| (event.clone(), json!([entry])));
+            return json!({ "hooks": listed.collect::<Map<_, _>>() });
+        }
         match self.json(path) {
             config if config.get("hooks").is_some() => config,
             events => json!({ "hooks": events }),

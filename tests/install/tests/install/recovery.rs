@@ -24,7 +24,7 @@ fn a_branch_from_before_install_keeps_the_last_good_binary(shell: Shell) {
     let wired = Wired::new(shell, &source("first"), &[]);
     let project = &wired.project;
     // The hosts have read their configs by now.
-    let loaded: Vec<_> = TestHost::installed()
+    let loaded: Vec<_> = TestHost::with_commands()
         .map(|(host, install)| (host, project.config(install.config)))
         .collect();
     project.git(&["switch", "-q", "--orphan", "before"]);
@@ -125,7 +125,7 @@ fn a_crate_that_is_installed_in_both_scopes_runs_once_whichever_the_host_starts(
             answers.filter(|answer| answer.contains("edition")).count()
         })
     };
-    for (host, install) in TestHost::installed() {
+    for (host, install) in TestHost::with_commands() {
         let users = format!("~/{}", install.user_config);
         for _ in 0..3 {
             assert_eq!(denials(host, &[install.config, &users]), 1, "{host}");

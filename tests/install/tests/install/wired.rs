@@ -195,7 +195,7 @@ impl Wired {
     /// Checks that every host is sent a denial of `line`, for a reason that contains `reason`.
     #[track_caller]
     pub(crate) fn assert_denies(&self, line: &'static str, reason: &str) {
-        for (host, _) in TestHost::installed() {
+        for (host, _) in TestHost::with_commands() {
             assert_denial(self.call(host, Moment::Before(line)), host.id, reason);
         }
     }
@@ -203,7 +203,7 @@ impl Wired {
     /// The same for a denial that the launcher or the entry gives, without reading the payload.
     #[track_caller]
     pub(crate) fn assert_blocks(&self, reason: &str) {
-        for (host, _) in TestHost::installed() {
+        for (host, _) in TestHost::with_commands() {
             self.call(host, Moment::Before("ls"))
                 .denies_blindly(host, &[reason]);
         }
@@ -212,7 +212,7 @@ impl Wired {
     /// Checks that every host gets its own form of "no opinion", and `note` on stderr.
     #[track_caller]
     pub(crate) fn assert_passes(&self, moment: Moment, note: &str) {
-        for (host, _) in TestHost::installed() {
+        for (host, _) in TestHost::with_commands() {
             let ran = self.call(host, moment).says(note);
             ran.passes(host);
             assert_eq!(ran.stderr.is_empty(), note.is_empty(), "{ran:?}");

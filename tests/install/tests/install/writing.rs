@@ -22,7 +22,7 @@ fn two_installs_at_once_both_keep_their_entries() {
             });
         };
         run_both("install --no-build");
-        for (_, install) in TestHost::installed() {
+        for (_, install) in TestHost::with_commands() {
             let text = project.read(install.config);
             assert!(
                 text.contains("-hooks/team") && text.contains("-hooks/other"),

@@ -6,7 +6,7 @@ mod process;
 mod tools;
 mod touches;
 
-use agent_hooks_tests::{Payload, Ran, Sandbox};
+use agent_hooks_tests::{HOSTS, Payload, Ran, Sandbox};
 use serde_json::Value;
 
 pub(crate) const FILE_GUARDS: &str = env!("CARGO_BIN_EXE_file_guards");
@@ -42,7 +42,10 @@ impl Project {
     #[track_caller]
     fn deniers(&self, payload: Payload) -> String {
         let ran = self.run(payload);
-        if matches!(ran.stdout.trim(), "" | "{}") {
+        if HOSTS
+            .iter()
+            .any(|host| ran.stdout.trim() == host.replies.pass)
+        {
             ran.logs(&[]);
             return String::new();
         }

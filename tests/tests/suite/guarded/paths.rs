@@ -52,6 +52,12 @@ fn each_hosts_resolver_is_mirrored() {
         (Payload::write("cursor", "~/../project/a", "x"), json!(["a"])),
         (Payload::write("cursor", &url, "x"), json!(["secrets/a"])),
         (Payload::write("vscode", &url, "x"), json!(["secrets/a"])),
+        (Payload::write("opencode", "~/a", "x"), json!(["~/a"])),
+        (call("opencode", "write", json!({ "path": "~/../project/a" })).with("plugin_api", 2), json!(["a"])),
+        (Payload::write("pi", "@secrets/a", "x"), json!(["secrets/a"])),
+        (Payload::write("pi", "@~/../project/a\u{a0}b", "x"), json!(["a b"])),
+        (Payload::write("pi", &url, "x"), json!(["secrets/a"])),
+        (call("pi", "read", json!({ "path": "Shot 1 PM.png" })), json!(["Shot 1\u{202f}PM.png"])),
     ];
     for (payload, wanted) in cases {
         let text = payload.text();
@@ -81,6 +87,8 @@ fn a_search_counts_when_it_singles_out_a_guarded_file() {
         ("cursor", "Grep", "file_path", "glob"),
         ("gemini", "grep_search", "dir_path", "include_pattern"),
         ("copilot", "Grep", "paths", "glob"),
+        ("opencode", "grep", "path", "include"),
+        ("pi", "find", "path", "pattern"),
     ] {
         for (folder, filter, guards) in cases {
             let payload = call(
@@ -223,6 +231,7 @@ fn a_patch_with_an_unknown_line_is_not_guessed_at() {
         ("codex", "apply_patch", json!({ "command": patch })),
         ("copilot", "Edit", json!(patch)),
         ("vscode", "apply_patch", json!({ "input": patch })),
+        ("opencode", "apply_patch", json!({ "patchText": patch })),
     ] {
         Project::new(&[])
             .run(call(host, tool, input))

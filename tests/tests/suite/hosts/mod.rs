@@ -6,4 +6,6 @@ mod copilot;
 mod cursor;
 mod gemini;
 mod guests;
+mod opencode;
+mod pi;
 mod vscode;
