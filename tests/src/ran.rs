@@ -168,7 +168,11 @@ impl Ran {
     #[track_caller]
     pub fn reason(&self) -> String {
         let reply = self.reply();
-        let mut pointers = HOSTS.iter().flat_map(|host| host.replies.reason_pointers);
+        // The shims come first, since their `message` has another host's key for a reason.
+        let mut pointers = HOSTS
+            .iter()
+            .rev()
+            .flat_map(|host| host.replies.reason_pointers);
         let reason = pointers.find_map(|pointer| reply.pointer(pointer)?.as_str());
         reason
             .unwrap_or_else(|| panic!("no reason: {self:#?}"))

@@ -174,7 +174,7 @@ macro_rules! host_table {
                     UserPromptSubmit: deny ask_or_deny halt_or_deny context halt;
                     PreToolUse: deny ask_or_deny halt_or_deny context rewrite_command rewrite_input halt;
                     PostToolUse: context halt;
-                    PostToolUseFailure: context;
+                    PostToolUseFailure: context halt;
                     Stop: keep_working;
                     SubagentStart: context;
                     SubagentStop: ;

@@ -198,7 +198,7 @@ fn a_tried_shell_line_runs_in_the_folder_where_you_stand() {
         .lines()
         .filter(|line| line.contains(" deny: "))
         .collect();
-    assert_eq!(answers.len(), 5, "{stdout}");
+    assert_eq!(answers.len(), 6, "{stdout}");
     assert!(
         answers.iter().all(|line| line.contains(r#""Bash","api""#)),
         "{stdout}"

@@ -101,8 +101,8 @@ fn people_get_counts_examples_with_dates_and_what_was_not_tested() {
     assert_eq!(ran.stderr, "", "there is progress only on a terminal");
     ran.says("would have stopped 7 of 48 calls in 10 sessions")
         .says("no_keys would have stopped 7 of 7 matching calls\n  denied 7\n")
-        .says("    Keys are off limits\n      2026-12-25 17:3")
-        .says(" UTC  claude   Write deploy.key\n")
+        .says("    Keys are off limits\n      2026-12-26 09:16 UTC  pi  ")
+        .says(" UTC  gemini   write_file deploy.key\n")
         .says("Could not read Cursor: ")
         .says("and not: permission.")
         .says("Guards that look at files or git saw today's.");

@@ -222,7 +222,7 @@ impl Wired {
     /// Checks that on every host the reply to a session's start has `text`, and not only stderr.
     #[track_caller]
     pub(crate) fn assert_announces(&self, text: &str) {
-        for (host, _) in TestHost::installed() {
+        for (host, _) in TestHost::with_commands() {
             let ran = self.call(host, Moment::Start).exits(0);
             assert!(ran.stdout.contains(text), "{ran:?}");
         }

@@ -20,6 +20,9 @@ fn every_listed_tool_is_what_it_does() {
         ("cursor", "ReadLints", json!({ "file_path": "locked/.env" }), "env touches_env"),
         ("gemini", "search_file_content", json!({ "pattern": "a", "dir_path": "secrets" }), "secrets"),
         ("copilot", "Grep", json!({ "pattern": "a", "path": "secrets" }), "secrets"),
+        // A plugin's tool is named like an MCP tool.
+        ("opencode", "remote_shell", json!({ "command": "git push" }), "push"),
+        ("pi", "ls", json!({ "path": "@secrets" }), "secrets"),
         ("vscode", "send_to_terminal", json!({ "command": "git push" }), "push"),
         ("vscode", "create_and_run_task", json!({ "task": { "command": "git", "args": ["push"] } }), "push"),
         ("vscode", "insert_edit_into_file", json!({ "filePath": env, "code": "a" }), "env touches_env"),

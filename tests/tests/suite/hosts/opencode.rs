@@ -45,7 +45,6 @@ fn portable_tools() {
     ]);
 }
 
-/// A plugin's tool is named like an MCP tool, and these calls have a `command`.
 #[test]
 fn tools_that_have_no_fixture() {
     assert_tools_match(
@@ -53,7 +52,7 @@ fn tools_that_have_no_fixture() {
         &[
             ("websearch", "web"),
             ("plan_exit", ""),
-            ("my-tracker_create_issue", "any_mcp dashed bash"),
+            ("my-tracker_create_issue", "any_mcp dashed"),
         ],
     );
 }

@@ -48,7 +48,7 @@ const EVENTS: &[EventSpec] = &[
     EventSpec::same_name(Kind::PreToolUse, &[Deny, Context, RewriteCommand, RewriteInput, Halt])
         .note("Does not see `@file` mentions, a slash command's inline shell, or the user's `!command`. An MCP tool's name does not say where the server's ends."),
     EventSpec::same_name(Kind::PostToolUse, &[Context, Redact, ReplaceOutput, Halt]).note("On 1.x, the context from any tool event lasts until the host exits."),
-    EventSpec::same_name(Kind::PostToolUseFailure, &[Context]).note("Only 1.x sends this, for a tool other than the shell, just before its next request to the model."),
+    EventSpec::same_name(Kind::PostToolUseFailure, &[Context, Halt]).note("Only 1.x sends this, for a tool other than the shell, just before its next request to the model."),
     EventSpec::new(Kind::PostToolUseFailure, "PostToolUse", &[Context, Redact, ReplaceOutput, Halt]),
     EventSpec::same_name(Kind::Stop, &[KeepWorking]).note("An aborted or failed turn is not delivered. Headless, 1.x does the further work without printing it, and refuses whatever needs permission."),
     EventSpec::same_name(Kind::SubagentStart, &[Context]),

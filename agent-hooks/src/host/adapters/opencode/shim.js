@@ -192,7 +192,8 @@ async function server({ client, directory }) {
         calls.delete(keyOf(part));
         if (call?.isRunning && state.status === "error") {
           const fields = { tool_response: { content: textBlocks(state.error) }, is_error: true };
-          await fireForCall("PostToolUseFailure", call, fields);
+          const reply = await fireForCall("PostToolUseFailure", call, fields);
+          if (reply.halt) await halt(call.session, reply.halt);
         }
         if (call?.contexts.length > 0) contexts.set(part.id, call.contexts);
         const key = state.status === "error" ? "error" : "output";
