@@ -7,7 +7,7 @@ use super::{HandlerRun, Outcome, Supervisor};
 use crate::event::{DecisionKind, Event, Kind, ToolCall};
 use crate::handler::{Handler, Hooks, Mode};
 use crate::host::{EventSpec, Profile};
-use crate::reply::{Answer, Decision, Rewrite, Verb};
+use crate::reply::{Answer, Decision, Rewrite};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
@@ -89,7 +89,7 @@ impl Dispatch<'_> {
     /// A notice counts as told only on an event that can show it.
     fn pass_on_notices(&mut self) {
         for notice in self.event.take_notices() {
-            if !self.spec.honours(Verb::Message) || self.event.is_news(&notice) {
+            if !self.outcome.can_tell() || self.event.is_news(&notice) {
                 self.outcome.tell(&notice);
             }
         }

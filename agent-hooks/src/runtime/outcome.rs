@@ -123,7 +123,7 @@ impl Outcome {
     }
 
     /// Whether the reply can carry a message of our own.
-    fn can_tell(&self) -> bool {
+    pub(super) fn can_tell(&self) -> bool {
         let shows_ours = |route: Route| route.profile.protocol.shows_our_own_messages();
         self.honours(Verb::Message) || self.route.is_some_and(shows_ours)
     }

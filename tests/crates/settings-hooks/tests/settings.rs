@@ -105,3 +105,15 @@ fn an_installed_program_ignores_the_folder_that_the_agent_is_in() {
         run_program(&sandbox, program, "one").denies("claude", expected);
     }
 }
+
+/// Its table has no `message`, but it shows our own notices.
+#[test]
+fn opencode_too_is_told_once() {
+    let sandbox = Sandbox::default();
+    sandbox.write(PROJECTS, "naems = []\n");
+    let is_told = |()| {
+        let payload = Payload::shell("opencode", "ls").in_folder(&sandbox.project);
+        sandbox.hook(PROGRAM).run(payload).reply()["message"].is_string()
+    };
+    assert_eq!([(); 2].map(is_told), [true, false]);
+}

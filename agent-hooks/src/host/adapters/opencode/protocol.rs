@@ -31,7 +31,7 @@ impl Protocol for Adapter {
         shim::encode(answer)
     }
 
-    /// On OpenCode 2 the model gets them too, which is better than that nobody hears.
+    /// On OpenCode 2 each one also adds a line to what the model gets.
     fn shows_our_own_messages(&self) -> bool {
         true
     }

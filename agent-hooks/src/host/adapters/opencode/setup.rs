@@ -51,7 +51,11 @@ impl Setup for Adapter {
         } else {
             (
                 "project",
-                &["OPENCODE_PURE", "OPENCODE_DISABLE_PROJECT_CONFIG"],
+                &[
+                    "OPENCODE_PURE",
+                    "OPENCODE_DISABLE_PROJECT_CONFIG",
+                    "OPENCODE_CONFIG_PROJECT_DISABLE",
+                ],
             )
         };
         let is_on = |name: &&&str| {

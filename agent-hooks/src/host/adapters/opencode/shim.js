@@ -57,7 +57,9 @@ function eventsOf(host) {
     const { id, main, agent, model } = session;
     const speaker = main ? { session_id: main.id, agent_id: id, agent_type: agent } : { session_id: id };
     const reply = await send(event, { ...host.fields, ...speaker, model, ...fields });
-    if (reply.message) await tell(session, reply.message);
+    // A notice must not steer the model, but headless nobody else can say that the hooks are off.
+    const forModel = event === "SessionStart" ? reply.message : "A hook showed the user a notice. It asks nothing of you.";
+    if (reply.message) await tell(session, reply.message, forModel);
     return reply;
   }
 

@@ -10,6 +10,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
  * @property {string} [ran] The command that ran.
  * @property {string} [output] What the model got from it.
  * @property {string[]} told What the user was shown.
+ * @property {string} [toldModel] On OpenCode 2, what the model got with the last of those.
  * @property {boolean} [wentOn] On OpenCode 2, whether the stop led to another turn.
  */
 
@@ -67,7 +68,8 @@ async function opencode2({ setup }) {
     get: async () => ({}),
     context: async () => [],
     wait: () => new Promise((resolve) => stopped.addEventListener("now", resolve)),
-    async synthetic({ description }) {
+    async synthetic({ text, description }) {
+      report.toldModel = text;
       report.wentOn = isStopping;
       report.told.push(description);
     },

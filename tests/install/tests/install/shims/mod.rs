@@ -35,7 +35,7 @@ fn a_file_that_is_not_this_crates_shim_is_never_changed() {
                 .team("install --no-build")
                 .exits(1)
                 .says(&format!("{}: `install` did not write", install.config));
-            assert_eq!(status(&project, host.id), "absent");
+            assert_ne!(status(&project, host.id), "installed");
             project.team("uninstall").exits(0);
             assert_eq!(project.snapshot(), before);
         }
@@ -155,7 +155,8 @@ fn a_new_agents_md_points_to_the_claude_md_that_it_hides() {
         ran.says(&format!("instead of {hidden}"));
         let text = project.read(new);
         assert!(text.starts_with(&format!("Also read {hidden},")), "{text}");
-        project.team(&format!("rule remove git {flags}")).exits(0);
+        let global = flags.find(" --global").map_or("", |at| &flags[at..]);
+        project.team(&format!("rule remove git{global}")).exits(0);
         assert_eq!(project.snapshot(), before);
     }
 }

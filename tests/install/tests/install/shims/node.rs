@@ -138,10 +138,11 @@ fn without_a_guard_a_failure_is_told_and_blocks_nothing() {
 
 #[test]
 #[ignore = "needs Node"]
-fn a_failure_at_a_stop_is_told_and_starts_no_turn() {
+fn a_failure_at_a_stop_is_told_to_the_user_alone_and_starts_no_turn() {
     let reports = play_all(&guarded(), "pwd");
     assert_all_say(&reports, "told", "no luck");
     assert_eq!(reports[1]["wentOn"], false);
+    assert!(!reports[1]["toldModel"].as_str().unwrap().contains("luck"));
 }
 
 #[test]
