@@ -142,7 +142,7 @@ fn every_claimed_cell() {
 #[test]
 fn a_text_that_a_host_cannot_take_is_dropped_with_a_warning() {
     for row in Row::all() {
-        for (verb, alternative) in [("context", "SessionStart"), ("message", "`context`")] {
+        for (verb, alternative) in [("context", "PostToolUse"), ("message", "`context`")] {
             let ran = row.run(&format!("{verb}_if_supported"), &[]);
             if row.claims(verb) {
                 row.assert_said(ran.logs(&[]), verb);
