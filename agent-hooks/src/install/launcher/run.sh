@@ -14,7 +14,7 @@ case ${AGENT_HOOKS-}:${1-}:${4-} in #
 esac #
 # On a branch from before `install`, only the copy beside the binary is left.
 script=$hooks_dir/run.sh; [ -s "$script" ] || script=$hooks_dir/local/run.sh #
-[ -z "${ZSH_VERSION-}" ] || exec env ZSH_VERSION='' hooks_dir="$hooks_dir" sh "$script" "$@" #
+[ -z "${ZSH_VERSION-}" ] || [ "$(emulate 2>/dev/null)" = sh ] || exec env ZSH_VERSION='' hooks_dir="$hooks_dir" sh "$script" "$@" #
 newline='
 ' #
 [ ${#newline} = 1 ] || { eval "$(tr -d '\r' <"$script")"; exit; } #
@@ -39,10 +39,10 @@ publish() { has_helper && "$helper" --publish "$here" "$@" </dev/null; }
 
 field() { tr -d '\r' <"$lock" | sed -n "s/^$1 //p"; }
 
-# Prints the binary that the lock names. Git puts the objects in a folder of ours, and asks nothing.
+# Saves the binary that the lock names. Git puts the objects in a folder of ours, and asks nothing.
 download() (
   if [ -n "$(field url)" ]; then
-    curl -fsSL --max-time 60 -- "$(field url)" || wget -q -t 1 -T 60 -O - -- "$(field url)"
+    curl -fsSL --max-time 60 -- "$(field url)" >"$1" || wget -q -t 1 -T 60 -O - -- "$(field url)" >"$1"
     exit
   fi
   cd "$root" && echo "$git_dir/objects" >"$work/info/alternates" || exit
@@ -54,7 +54,7 @@ download() (
     (sleep 60 && kill "$fetcher") >/dev/null 2>&1 &
     wait "$fetcher"
     kill $! 2>/dev/null
-    git cat-file blob "$(field blob)" && exit
+    git cat-file blob "$(field blob)" >"$1" && exit
   done
 )
 
@@ -63,7 +63,7 @@ fetch() {
   for lock in "$prebuilt/$(uname -m | sed 's/^arm64$/aarch64/; s/^amd64$/x86_64/')"-*-"$system"*.lock; do
     [ -f "$lock" ] && [ ! -d "$store/builds/$(field sources)" ] || continue
     [ "$(field version)" = 1 ] || { echo "$lock has a format that this launcher does not know"; continue; }
-    mkdir -p "$work/info" && download >"$work/hooks.exe"
+    mkdir -p "$work/info" && download "$work/hooks.exe"
     hash=$({ sha256sum || shasum -a 256 || sha256; } <"$work/hooks.exe" 2>/dev/null)
     [ -n "$hash" ] && [ "${hash%% *}" = "$(field sha256)" ] || { echo "No binary with the SHA-256 in $lock could be fetched"; continue; }
     chmod +x "$work/hooks.exe" && "$work/hooks.exe" --publish "$here" --fetched "$lock" && return
