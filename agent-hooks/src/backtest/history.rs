@@ -92,13 +92,17 @@ impl History {
         mut on_call: impl FnMut(PastCall, u64, SystemTime),
     ) -> Result<(), Box<dyn Error>> {
         let Archived { format, path, .. } = file;
-        if path.extension().is_none_or(|end| end != "jsonl") {
+        let is_list = format.is_one_list(path);
+        if !is_list && path.extension().is_none_or(|end| end != "jsonl") {
             return Err("it is not JSON Lines".into());
         }
         let mut speaker = format.speaker_of(path);
         let (mut started_in, mut damaged) = (None, 0);
         for line in Lines::new(File::open(path)?, 0..file.size)? {
-            let line = line?;
+            let mut line = line?;
+            if is_list {
+                line.bytes = [&br#"{"list":"#[..], &line.bytes, b"}"].concat();
+            }
             let (offset, is_blank) = (line.offset, line.bytes.trim_ascii().is_empty());
             let Some(record) = line.into_record() else {
                 damaged += u64::from(!is_blank);

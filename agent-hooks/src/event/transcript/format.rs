@@ -45,6 +45,12 @@ pub(crate) trait TranscriptFormat: Sync + fmt::Debug {
     fn archives(&self) -> &'static [(&'static str, &'static str)] {
         &[]
     }
+
+    /// Whether one of those files has a JSON array on its only line, which is then read as the
+    /// record `{"list": ARRAY}`.
+    fn is_one_list(&self, _file: &Path) -> bool {
+        false
+    }
 }
 
 /// The agent that a record belongs to, and where it works.

@@ -48,6 +48,9 @@ fn each_hosts_resolver_is_mirrored() {
         (call("claude", "Read", json!({ "file_path": "Shot 1 PM.png" })), json!(["Shot 1\u{202f}PM.png"])),
         (call("copilot", "Grep", json!({ "paths": "src secrets" })), json!(["src", "secrets"])),
         (call("copilot", "Edit", json!("*** Add File:  a\n+x")), json!(["a"])),
+        (call("droid", "ApplyPatch", json!({ "input": "*** Begin Patch\r*** Add File:  a\r+x" })), json!(["a"])),
+        (call("vibe", "file_system.search_replace", json!({ "file_path": " src/a\u{1f}", "old_string": "a" })), json!(["src/a"])),
+        (call("opencode", "grep", json!({ "path": "secrets/key.pem" })).with("plugin_api", 1), json!(["secrets/key.pem", "secrets"])),
         (Payload::write("codex", " a", "x"), json!([" a"])),
         (Payload::write("cursor", "~/../project/a", "x"), json!(["a"])),
         (Payload::write("cursor", &url, "x"), json!(["secrets/a"])),
@@ -162,6 +165,9 @@ fn links_count_wherever_they_lead() {
     }
     let through = |host| project.deniers(Payload::write(host, &project.absolute("link/../b"), "x"));
     assert_eq!([through("copilot"), through("codex")], ["secrets", ""]);
+    assert_eq!([through("qwen"), through("vibe")], ["secrets", "secrets"]);
+    let search = call("droid", "Grep", json!({ "path": "link/../b" }));
+    assert_eq!(paths(&project, search), json!(["secrets/b"]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::event::project::Project;
 use crate::event::{DecodedCall, McpNames, Tool};
 use crate::host::BuiltIn;
 use crate::host::resolver::{absolute_as_the_system_does, expand_home, or_other_spellings, trim};
+use std::path::Path;
 
 /// The characters of an MCP server's or tool's name that become `_`.
 pub(super) const REPLACED_IN_NAMES: &str = ". ";
@@ -32,9 +33,7 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
         call.reads(Tool::Read, "filePath")
             .resolved_by(absolute_as_the_system_does)
     }),
-    BuiltIn::new("grep", |call| {
-        grep(call).resolved_by(absolute_as_the_system_does)
-    }),
+    BuiltIn::new("grep", |call| grep(call).resolved_by(searched_in_one)),
     BuiltIn::new("glob", |call| {
         glob(call).resolved_by(absolute_as_the_system_does)
     }),
@@ -123,6 +122,22 @@ fn grep(call: DecodedCall) -> DecodedCall {
 
 fn glob(call: DecodedCall) -> DecodedCall {
     call.reads(Tool::Glob, "path").filtered_by("pattern")
+}
+
+/// Given anything but a folder, 1.x searches all of the folder above it.
+fn searched_in_one(path: &str, project: &Project) -> Result<Vec<String>, &'static str> {
+    let mut paths = absolute_as_the_system_does(path, project)?;
+    let as_text = project.absolute(path);
+    let place = Path::new(&as_text);
+    let above = place
+        .parent()
+        .filter(|above| !place.is_dir() && above.is_dir());
+    paths.extend(above.map(|above| above.to_string_lossy().into_owned()));
+    // It removes `..` as text before it searches.
+    if !paths.iter().any(|known| project.absolute(known) == as_text) {
+        paths.push(as_text);
+    }
+    Ok(paths)
 }
 
 fn in_two(path: &str, _: &Project) -> Result<Vec<String>, &'static str> {

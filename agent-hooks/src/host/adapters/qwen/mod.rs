@@ -42,14 +42,14 @@ pub(super) static PROFILE: Profile = Profile {
 const EVENTS: &[EventSpec] = &[
     EventSpec::same_name(Kind::SessionStart, &[Context])
         .note("On every event, `<` and `>` in context reach the model as `&lt;` and `&gt;`."),
-    EventSpec::same_name(Kind::SessionEnd, &[]).note("Not fired in a headless run."),
+    EventSpec::same_name(Kind::SessionEnd, &[]).note("Not fired when a headless run exits."),
     EventSpec::same_name(Kind::UserPromptSubmit, &[Deny, Context])
-        .note("The empty one that follows each tool in a headless run is not delivered."),
+        .note("The empty one that follows each tool in a headless run is not delivered. Headless, the reason of a denial is not shown."),
     // A rewrite is dropped in silence, `allow` comes after the dialog, and a halt only denies.
     EventSpec::same_name(Kind::PreToolUse, &[Deny, Ask])
-        .note("Comes after the host's own permission dialog. Headless, asking denies."),
+        .note("Comes after the host's own permission dialog. With nobody to ask, asking denies."),
     EventSpec::same_name(Kind::PermissionRequest, &[Deny, Approve])
-        .note("Not fired in a headless run."),
+        .note("Headless, fired only with `--input-format=stream-json`."),
     EventSpec::same_name(Kind::PostToolUse, &[Context, Redact, ReplaceOutput]),
     EventSpec::same_name(Kind::PostToolUseFailure, &[Context]),
     EventSpec::same_name(Kind::Stop, &[KeepWorking, Message])
@@ -57,7 +57,7 @@ const EVENTS: &[EventSpec] = &[
     EventSpec::same_name(Kind::SubagentStart, &[]),
     EventSpec::same_name(Kind::SubagentStop, &[KeepWorking]),
     EventSpec::same_name(Kind::PreCompact, &[]),
-    EventSpec::same_name(Kind::Notification, &[]),
+    EventSpec::same_name(Kind::Notification, &[]).note("Also fires when it has signed in, as a headless run starts."),
     EventSpec::native("InstructionsLoaded"),
     EventSpec::native("MessageDisplay"),
     EventSpec::native("PostToolBatch"),

@@ -61,10 +61,6 @@ impl Setup for Adapter {
         true
     }
 
-    fn rejects(&self, config: &Config) -> Option<Finding> {
-        config.no_bom()
-    }
-
     fn obstacles(&self, roots: &Roots, _: &Config, _: &[&ConfigEntry]) -> Vec<Finding> {
         let settings =
             [Scope::Project, Scope::User].map(|scope| LAYOUT.path(&CONFIG, roots, scope));

@@ -1,21 +1,28 @@
-//! Qwen Code's tools. It trims and unescapes their paths before it calls the hook.
+//! Qwen Code's tools. It trims and unescapes their paths before it calls the hook, and leaves the
+//! `..` in an absolute one to the system.
 
 use crate::event::project::Project;
 use crate::event::{DecodedCall, McpName, McpNames, Tool};
 use crate::host::BuiltIn;
-use crate::host::resolver::expand_home;
+use crate::host::resolver::{absolute_as_the_system_does, expand_home};
 
 pub(super) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn::new("run_shell_command monitor", |call| call.shell(None)),
-    BuiltIn::new("write_file", |call| call.writes("file_path", "content")),
+    BuiltIn::new("write_file", |call| {
+        call.writes("file_path", "content")
+            .resolved_by(absolute_as_the_system_does)
+    }),
     BuiltIn::new("edit", |call| {
         call.replaces("file_path", "old_string", "new_string")
+            .resolved_by(absolute_as_the_system_does)
     }),
     BuiltIn::new("notebook_edit", |call| {
         call.replaces("notebook_path", "old_source", "new_source")
+            .resolved_by(absolute_as_the_system_does)
     }),
     BuiltIn::new("read_file zoom_image", |call| {
         call.reads(Tool::Read, "file_path")
+            .resolved_by(absolute_as_the_system_does)
     }),
     BuiltIn::new("grep_search", |call| {
         call.reads(Tool::Grep, "path")
@@ -27,7 +34,10 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
             .resolved_by(search_path)
             .filtered_by("pattern")
     }),
-    BuiltIn::new("list_directory", |call| call.reads(Tool::Other, "path")),
+    BuiltIn::new("list_directory", |call| {
+        call.reads(Tool::Other, "path")
+            .resolved_by(absolute_as_the_system_does)
+    }),
     BuiltIn::new("read_mcp_resource", DecodedCall::reads_resource),
     BuiltIn::new("web_fetch", |call| call.fetches("url")),
     BuiltIn::new("web_search", |call| call.of(Tool::WebSearch)),
@@ -56,6 +66,9 @@ fn mcp_names(joined: &str) -> McpNames {
     }
 }
 
-fn search_path(path: &str, _: &Project) -> Result<Vec<String>, &'static str> {
-    Ok(vec![expand_home(path)?])
+fn search_path(path: &str, project: &Project) -> Result<Vec<String>, &'static str> {
+    if path.starts_with('~') {
+        return Ok(vec![expand_home(path)?]);
+    }
+    absolute_as_the_system_does(path, project)
 }

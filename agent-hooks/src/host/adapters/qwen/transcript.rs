@@ -19,9 +19,14 @@ impl TranscriptFormat for Transcripts {
         let said = parts().filter(|part| !part.is_true("thought"));
         let texts: Vec<_> = said.filter_map(|part| part.string("text")).collect();
         let text = (!texts.is_empty()).then(|| texts.join("\n"));
-        match record.string("provenance").as_deref() {
+        // A subagent's records do not say where they come from.
+        let is_subagents = record.is_true("isSidechain");
+        match record
+            .string(if is_subagents { "type" } else { "provenance" })
+            .as_deref()
+        {
             Some("real_user") => Vec::from_iter(text.map(Item::prompt)),
-            Some("assistant_output") => {
+            Some("assistant_output" | "assistant") => {
                 let calls = parts().filter_map(|part| call(part.get("functionCall")?, speaker));
                 text.map(Item::answer).into_iter().chain(calls).collect()
             }
@@ -32,6 +37,7 @@ impl TranscriptFormat for Transcripts {
     fn follow(&self, record: Json<'_>, speaker: &mut Speaker) {
         if let Some(session_id) = record.string("sessionId") {
             speaker.session_id = Some(session_id);
+            speaker.agent_id = record.string("agentId").or(speaker.agent_id.take());
             speaker.cwd = record.string("cwd").or(speaker.cwd.take());
         }
     }
@@ -45,7 +51,7 @@ impl TranscriptFormat for Transcripts {
     }
 
     fn archives(&self) -> &'static [(&'static str, &'static str)] {
-        &[("projects", "*/chats/*.jsonl")]
+        &[("projects", "*/{chats/*,subagents/*/agent-*}.jsonl")]
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) static PROFILE: Profile = Profile {
 const EVENTS: &[EventSpec] = &[
     // `ask` lets the call through, and `allow` skips no prompt.
     EventSpec::new(Kind::PreToolUse, "pre_tool", &[Deny, Message, RewriteCommand, RewriteInput])
-        .note("A message that comes with a denial is not shown. A new input that lacks a required key ends the host."),
+        .note("A message that comes with a denial is not shown. A script whose call is denied, such as that of an MCP tool or a subagent, is not told the reason. A new input that lacks a required key ends the host."),
     EventSpec::new(Kind::PostToolUse, "post_tool", &[Context, Message, Redact, ReplaceOutput]),
     EventSpec::new(Kind::PostToolUseFailure, "post_tool", &[Context, Message, Redact, ReplaceOutput])
         .note("A result with an error or a non-zero exit code, or a call that the user refused."),

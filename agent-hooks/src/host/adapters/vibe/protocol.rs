@@ -1,4 +1,4 @@
-use super::transcript::{Transcripts, newest_segment};
+use super::transcript::{Transcripts, latest_turn, newest_segment};
 use super::{Adapter, PROFILE, tools};
 use crate::event::transcript::{TranscriptFormat, TranscriptSource};
 use crate::event::{Decoded, DecodedCall, Kind, Tool};
@@ -30,10 +30,12 @@ impl Protocol for Adapter {
         };
         let is_subagents_stop = spec.kind == Kind::Stop && agent_id.is_some();
         let segment = shared.transcript_path.as_deref().and_then(newest_segment);
+        // Every stop of a session has the same payload, so only the turn tells a retry.
+        let at_stop = segment.as_deref().filter(|_| spec.kind == Kind::Stop);
+        let turn = at_stop.and_then(latest_turn).or(segment.clone());
         Decoded {
             look_alike: is_subagents_stop.then_some("it is a subagent's"),
-            // Every stop of a session has the same payload, but each turn has a segment of its own.
-            turn: Some(Lazy::of_text(segment.as_deref().unwrap_or_default())),
+            turn: Some(Lazy::of_text(turn.as_deref().unwrap_or_default())),
             session_id,
             agent_id,
             transcript_path: segment,

@@ -3,7 +3,7 @@
 use crate::event::project::Project;
 use crate::event::{DecodedCall, McpNames, Tool};
 use crate::host::BuiltIn;
-use crate::host::resolver::expand_home;
+use crate::host::resolver::{as_the_system_does, expand_home};
 
 pub(super) const BUILT_INS: &[BuiltIn] = &[
     BuiltIn::new("file_system.bash", |call| {
@@ -30,7 +30,8 @@ pub(super) const BUILT_INS: &[BuiltIn] = &[
             Some(_) => call.replaces_many("content", ["file_path", "old_str", "new_str"]),
             None => call.replaces("file_path", "old_string", "new_string"),
         };
-        call.resolved_by(file).also_named("edit")
+        call.resolved_by(|path, project| file(strip(path), project))
+            .also_named("edit")
     }),
     BuiltIn::new("file_system.read_file", |call| {
         let key = path_key(&call);
@@ -66,10 +67,15 @@ fn path_key(call: &DecodedCall) -> &'static str {
 }
 
 /// The host also expands `~name`, if there is such a user.
-fn file(path: &str, _: &Project) -> Result<Vec<String>, &'static str> {
+fn file(path: &str, project: &Project) -> Result<Vec<String>, &'static str> {
     let path = expand_home(path)?;
     if path.starts_with('~') {
         return Err("the path may name another user's home; give it in full");
     }
-    Ok(vec![path])
+    Ok(vec![as_the_system_does(&path, project)])
+}
+
+/// Trims as Python does, which counts four of ASCII's separators as white space.
+fn strip(path: &str) -> &str {
+    path.trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\x1c'..='\x1f'))
 }

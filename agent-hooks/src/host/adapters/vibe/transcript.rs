@@ -1,10 +1,12 @@
-//! Mistral Vibe's journal. A session is a folder, in which each turn starts a new segment. The
-//! host deletes older segments, so only a session's last turns can be read.
+//! Mistral Vibe's store. A session is a folder with a journal, which starts a new segment at each
+//! turn and each subagent. The host then deletes older segments, and keeps their history in chunks.
 
 use super::PROFILE;
-use crate::event::transcript::{Item, Speaker, TranscriptFormat};
+use crate::event::transcript::{Item, Lines, Speaker, TranscriptFormat};
 use crate::host::transcript::RecordedCall;
 use crate::support::json::{Json, JsonFile};
+use serde_json::Value;
+use std::fs::File;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -19,6 +21,17 @@ pub(super) fn newest_segment(session: &str) -> Option<String> {
     segments
         .filter(|path| Path::new(path).extension().is_some_and(|it| it == "jsonl"))
         .max()
+}
+
+/// The id of the turn that this segment has reached.
+pub(super) fn latest_turn(segment: &str) -> Option<String> {
+    let file = File::open(segment).ok()?;
+    let size = file.metadata().ok()?.len();
+    Lines::new(file, 0..size).ok()?.rev().find_map(|line| {
+        let record = line.ok()?.into_record()?;
+        changes(record.root())
+            .find_map(|change| change.get("state")?.get("latestTurn")?.string("id"))
+    })
 }
 
 #[derive(Debug)]
@@ -37,43 +50,63 @@ impl TranscriptFormat for Transcripts {
     }
 
     fn speaker_of(&self, file: &Path) -> Speaker {
-        let meta = file
-            .parent()
-            .and_then(|journal| JsonFile::open(&journal.with_file_name("meta.json")));
-        let meta = meta.unwrap_or_default().value;
-        let field = |pointer| Some(meta.pointer(pointer)?.as_str()?.to_owned());
-        let (own, parent) = (field("/session_id"), field("/parent_session_id"));
+        let state = runtime_state(file).unwrap_or_default();
+        let field = |pointer| Some(state.pointer(pointer)?.as_str()?.to_owned());
+        let (own, parent) = (field("/session_id"), field("/identity/parent_session_id"));
         Speaker {
             agent_id: parent.as_ref().and(own.clone()),
             session_id: parent.or(own),
-            cwd: field("/environment/working_directory"),
+            cwd: field("/session_metadata/cwd"),
         }
     }
 
     fn time(&self, record: Json<'_>) -> Option<SystemTime> {
-        let millis = new_entries(record).find_map(|entry| entry.number("createdAt"))?;
+        let millis = new_entries(record).last()?.number("createdAt")?;
         UNIX_EPOCH.checked_add(Duration::try_from_secs_f64(millis / 1000.0).ok()?)
     }
 
     fn archives(&self) -> &'static [(&'static str, &'static str)] {
-        &[("logs/session/unified", "*/journal/*.jsonl")]
+        &[("logs/session/unified", "*/{journal/*.jsonl,chunks/*.json}")]
+    }
+
+    fn is_one_list(&self, file: &Path) -> bool {
+        file.parent()
+            .is_some_and(|folder| folder.ends_with("chunks"))
     }
 }
 
-/// What the record adds to the history that the user sees.
-fn new_entries(record: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+/// The newest snapshot of the session that has this segment or chunk.
+fn runtime_state(file: &Path) -> Option<Value> {
+    let session = file.parent()?.parent()?;
+    let current = JsonFile::open(&session.join("CURRENT"))?.value;
+    let snapshot = session
+        .join("generations")
+        .join(current["generation"].as_str()?);
+    Some(JsonFile::open(&snapshot.join("runtime-state.json"))?.value)
+}
+
+fn changes(record: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     let changes = record
         .get("payload")
         .and_then(|payload| payload.get("delta"));
-    let changes = changes.into_iter().flat_map(Json::items);
-    changes
+    changes.into_iter().flat_map(Json::items)
+}
+
+/// What the record adds to the history that the user sees. A chunk is a list of such entries.
+fn new_entries(record: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    changes(record)
         .filter(|change| change.string("op").as_deref() == Some("append_entry"))
         .filter_map(|change| change.get("entry"))
+        .chain(record.get("list").into_iter().flat_map(Json::items))
 }
 
 fn call(entry: Json<'_>, detail: Json<'_>, speaker: &Speaker) -> Option<Item> {
     let call = RecordedCall {
-        id: entry.string("id"),
+        // An entry's own id is unique only within its session.
+        id: entry
+            .string("sessionId")
+            .zip(entry.string("id"))
+            .map(|(session, id)| session + &id),
         name: detail.string("toolName")?,
         input: detail.get("input")?.to_value(),
     };
