@@ -6,7 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+
+/// What a provider that is down says.
+pub(crate) const REFUSAL: &str = "The model is down";
 
 pub(crate) struct Incoming {
     pub(crate) target: String,
@@ -96,6 +99,15 @@ impl Response {
         Self {
             status: "404 Not Found",
             ..Self::ok("text/plain", String::new())
+        }
+    }
+
+    /// An error that no host retries.
+    pub(crate) fn refusal() -> Self {
+        let error = json!({ "type": "invalid_request_error", "message": REFUSAL });
+        Self {
+            status: "400 Bad Request",
+            ..Self::json(&json!({ "type": "error", "error": error }))
         }
     }
 

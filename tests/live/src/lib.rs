@@ -1,4 +1,4 @@
-//! Runs the real Claude Code, Codex, Gemini CLI and Copilot CLI against a scripted model.
+//! Runs real coding agents against a scripted model.
 //!
 //! A [`Scenario`] says what the user and the model do, in terms that every host shares. A [`Host`]
 //! plays it in a [`Sandbox`], whose hook configs are the caller's business, and returns a [`Run`].
@@ -22,6 +22,7 @@ mod hosts;
 mod http;
 mod isolation;
 mod model;
+mod package;
 mod process;
 mod run;
 mod sandbox;

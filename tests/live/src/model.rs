@@ -40,6 +40,12 @@ impl Request {
     pub fn contains(&self, text: &str) -> bool {
         mentions(&self.body, text)
     }
+
+    /// How often the body holds this text, which must need no escaping in JSON.
+    #[must_use]
+    pub fn count(&self, text: &str) -> usize {
+        self.body.to_string().matches(text).count()
+    }
 }
 
 pub(crate) fn mentions(value: &Value, text: &str) -> bool {
@@ -115,7 +121,7 @@ impl Model {
         let mut turn = match purpose {
             Purpose::Agent => self.agent.pop_front(),
             Purpose::Subagent => self.subagent.pop_front(),
-            Purpose::Compaction => Some(Turn::Say("<summary>Work went on.</summary>".into())),
+            Purpose::Compaction => Some(Turn::Say(self.driver.summary().into())),
             Purpose::Search | Purpose::Chore => None,
         };
         if let Some(Turn::Call { subagent, .. }) = &mut turn

@@ -8,186 +8,178 @@ use crate::table::{Claim, Row, Table};
 pub const REGENERATE: &str =
     "CAPABILITIES=overwrite cargo test --package agent-hooks-live --test capabilities";
 
-const SOURCED: &str = "sourced only";
-
-/// The page, with the claims that these cases prove marked as run.
+/// The page, with each claim that these cases do not prove marked as such.
 #[must_use]
 pub fn render(cases: &[Case]) -> String {
     let tables = Table::all();
     let mut page = Page {
         cases,
-        notes: Vec::new(),
+        reasons: Vec::new(),
     };
+    let sections: Vec<_> = tables.iter().map(|table| page.section(table)).collect();
     let parts = [
         ("{regenerate}", REGENERATE.to_owned()),
-        ("{hosts}", hosts(&tables)),
-        ("{events}", page.events(&tables)),
-        ("{tools}", page.tools(&tables)),
-        ("{by_hand}", page.by_hand(&tables)),
-        ("{natives}", page.natives(&tables)),
-        ("{notes}", page.footnotes()),
+        ("{hosts}", hosts(tables)),
+        ("{events}", events(tables)),
+        ("{tools}", tools(tables)),
+        ("{sections}", sections.join("\n\n")),
+        ("{reasons}", page.footnotes()),
     ];
     let template = include_str!("page.md").to_owned();
-    parts
+    let filled = parts
         .into_iter()
-        .fold(template, |text, (slot, part)| text.replace(slot, &part))
+        .fold(template, |text, (slot, part)| text.replace(slot, &part));
+    format!("{}\n", filled.trim_end())
 }
 
 struct Page<'a> {
     cases: &'a [Case],
-    notes: Vec<String>,
+    /// Why some claims are not run, in the order of their footnotes.
+    reasons: Vec<&'static str>,
 }
 
 impl Page<'_> {
-    fn events(&mut self, tables: &[Table]) -> String {
-        let events = distinct(
-            tables
-                .iter()
-                .flat_map(|table| &table.rows)
-                .filter_map(|row| row.event.as_ref()),
-        );
-        by_host("Event", &events, tables, |table, event| {
-            let rows = table.rows.iter();
-            let rows = rows.filter(|row| row.event.as_ref() == Some(event) && !row.by_hand);
-            let parts: Vec<_> = rows.map(|row| self.event(table, row)).collect();
-            parts.join("<br><br>")
-        })
+    /// All that one host's table says.
+    fn section(&mut self, table: &Table) -> String {
+        let (unified, native): (Vec<_>, Vec<_>) =
+            table.rows.iter().partition(|row| row.event.is_some());
+        let lines: Vec<_> = unified.iter().map(|row| self.line(table, row)).collect();
+        let mut parts = vec![
+            format!("## {}", table.name),
+            grid(&["Event", "Verbs", "Notes"], lines),
+        ];
+
+        let tools = table.tools.iter();
+        let tools =
+            tools.map(|tool| format!("`{tool}`{}", self.mark(table, &Claim::reports(tool))));
+        parts.push(format!("Tools: {}.", tools.collect::<Vec<_>>().join(", ")));
+
+        if !native.is_empty() {
+            let name =
+                |row: &&Row| format!("`{}`{}", row.name, self.mark(table, &Claim::fires(row)));
+            let names: Vec<_> = native.iter().map(name).collect();
+            parts.push(format!("Native events: {}.", names.join(", ")));
+        }
+        let note = |row: &&Row| Some(format!("- `{}`: {}", row.name, row.note.as_ref()?));
+        let notes: Vec<_> = native.iter().filter_map(note).collect();
+        parts.extend((!notes.is_empty()).then(|| notes.join("\n")));
+        parts.join("\n\n")
     }
 
-    fn event(&mut self, table: &Table, row: &Row) -> String {
-        let is_renamed = row.event.as_ref() != Some(&row.name);
-        let name = is_renamed.then(|| format!("as `{}`<br>", row.name));
-        let (verbs, mark) = (self.verbs(table, row), self.row_mark(table, row));
-        format!("{}{verbs}<br>{mark}", name.unwrap_or_default())
-    }
-
-    /// A verb gets a mark of its own only if the suite runs its event but not the verb.
-    fn verbs(&mut self, table: &Table, row: &Row) -> String {
-        let is_event_run = suite::proves(self.cases, &table.fires(row));
+    fn line(&mut self, table: &Table, row: &Row) -> Vec<String> {
+        let event = row.event.as_deref().unwrap_or_default();
+        let name = match (row.by_hand, event == row.name) {
+            (true, _) => format!("`{event}`, by hand as `{}`", row.name),
+            (false, true) => format!("`{event}`"),
+            (false, false) => format!("`{event}`, as `{}`", row.name),
+        };
+        let mark = self.mark(table, &Claim::fires(row));
         let mut verbs = Vec::new();
         for verb in &row.verbs {
-            let claim = table.honours(row, verb);
-            verbs.push(if is_event_run && !suite::proves(self.cases, &claim) {
-                format!("`{verb}` ({})", self.mark(table, &claim))
-            } else {
-                format!("`{verb}`")
-            });
+            // A verb gets a mark only where its event's does not already say the same.
+            let own = self.mark(table, &Claim::honours(row, verb));
+            verbs.push(format!("`{verb}`{}", if own == mark { "" } else { &own }));
         }
         verbs.extend(row.lost.iter().map(|verb| format!("~~`{verb}`~~ (lost)")));
-        if verbs.is_empty() {
-            "no reply".into()
+        let verbs = if verbs.is_empty() {
+            "–".into()
         } else {
             verbs.join(", ")
-        }
+        };
+        vec![name + &mark, verbs, row.note.clone().unwrap_or_default()]
     }
 
-    fn tools(&mut self, tables: &[Table]) -> String {
-        let tools = distinct(tables.iter().flat_map(|table| &table.tools));
-        by_host("Tool", &tools, tables, |table, tool| {
-            if table.tools.contains(tool) {
-                self.mark(table, &table.reports(tool))
-            } else {
-                String::new()
-            }
-        })
-    }
-
-    fn by_hand(&mut self, tables: &[Table]) -> String {
-        let lines = rows_where(tables, |row| row.by_hand).map(|(table, row)| {
-            vec![
-                table.name.clone(),
-                format!("`{}`", row.name),
-                format!("`{}`", row.event.as_deref().unwrap_or("Native")),
-                self.verbs(table, row),
-                self.row_mark(table, row),
-            ]
-        });
-        grid(
-            &["Host", "Its event", "Arrives as", "Verbs", "Evidence"],
-            lines,
-        )
-    }
-
-    fn natives(&mut self, tables: &[Table]) -> String {
-        let lines = rows_where(tables, |row| row.event.is_none()).map(|(table, row)| {
-            let name = format!("`{}`", row.name);
-            vec![table.name.clone(), name, self.row_mark(table, row)]
-        });
-        grid(&["Host", "Event", "Evidence"], lines)
-    }
-
-    fn row_mark(&mut self, table: &Table, row: &Row) -> String {
-        self.mark(table, &table.fires(row)) + &self.footnote(row.note.as_deref())
-    }
-
+    /// Nothing if the suite proves the claim, or does not run the host at all.
     fn mark(&mut self, table: &Table, claim: &Claim) -> String {
-        match Host::with_id(&table.id).filter(|_| suite::proves(self.cases, claim)) {
-            Some(host) => format!("*run, {}*", host.pinned_version()),
-            None => format!("*{SOURCED}*{}", self.footnote(suite::exemption(claim))),
+        let has_majors = Host::with_id(&table.id).count() > 1;
+        let mut marks = String::new();
+        for host in Host::with_id(&table.id) {
+            let name = claim.case_name(host);
+            if suite::has_case(self.cases, &name) {
+                continue;
+            }
+            let version = has_majors.then(|| format!(" on {}", host.pinned_version()));
+            let footnote = suite::exemption(&name).map(|reason| self.footnote(reason));
+            let [version, footnote] = [version, footnote].map(Option::unwrap_or_default);
+            marks = format!("{marks} (*not run{version}*{footnote})");
         }
+        marks
     }
 
-    fn footnote(&mut self, note: Option<&str>) -> String {
-        note.map_or_else(String::new, |note| {
-            self.notes.push(note.into());
-            format!("[^{}]", self.notes.len())
-        })
+    fn footnote(&mut self, reason: &'static str) -> String {
+        if !self.reasons.contains(&reason) {
+            self.reasons.push(reason);
+        }
+        let earlier = self.reasons.iter().take_while(|other| **other != reason);
+        format!("[^{}]", earlier.count() + 1)
     }
 
     fn footnotes(&self) -> String {
-        let notes = self.notes.iter().zip(1..);
-        let lines: Vec<_> = notes.map(|(note, n)| format!("[^{n}]: {note}")).collect();
+        let reasons = self.reasons.iter().zip(1..);
+        let lines: Vec<_> = reasons.map(|(text, n)| format!("[^{n}]: {text}")).collect();
         lines.join("\n")
     }
 }
 
 fn hosts(tables: &[Table]) -> String {
     let lines = tables.iter().map(|table| {
-        let version = Host::with_id(&table.id).map_or("not run".into(), Host::pinned_version);
-        vec![table.name.clone(), format!("`{}`", table.id), version]
+        let versions: Vec<_> = Host::with_id(&table.id).map(Host::pinned_version).collect();
+        let versions = if versions.is_empty() {
+            "not run".into()
+        } else {
+            versions.join(" and ")
+        };
+        let anchor = table.name.to_lowercase().replace(' ', "-");
+        let link = format!("[{}](#{anchor})", table.name);
+        vec![link, format!("`{}`", table.id), versions]
     });
     grid(&["Host", "In `hosts = [..]`", "Version run"], lines)
 }
 
-fn rows_where(tables: &[Table], test: fn(&Row) -> bool) -> impl Iterator<Item = (&Table, &Row)> {
-    let rows = tables
-        .iter()
-        .flat_map(|table| table.rows.iter().map(move |row| (table, row)));
-    rows.filter(move |(_, row)| test(row))
+fn events(tables: &[Table]) -> String {
+    by_host("Event", tables, |table| {
+        let rows = table.rows.iter().filter(|row| !row.by_hand);
+        rows.filter_map(|row| row.event.clone()).collect()
+    })
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<&'a String> {
-    let mut distinct = Vec::new();
-    for name in names {
-        if !distinct.contains(&name) {
-            distinct.push(name);
+fn tools(tables: &[Table]) -> String {
+    by_host("Tool", tables, |table| table.tools.clone())
+}
+
+/// A line for each subject that some host has, and a column for each host.
+fn by_host(heading: &str, tables: &[Table], subjects_of: fn(&Table) -> Vec<String>) -> String {
+    let columns: Vec<_> = tables.iter().map(subjects_of).collect();
+    let mut subjects = Vec::new();
+    for subject in columns.iter().flatten() {
+        if !subjects.contains(&subject) {
+            subjects.push(subject);
         }
     }
-    distinct
-}
-
-/// A line for each subject and a column for each host. An empty cell means that the host lacks it.
-fn by_host(
-    heading: &str,
-    subjects: &[&String],
-    tables: &[Table],
-    mut cell: impl FnMut(&Table, &String) -> String,
-) -> String {
-    let names = tables.iter().map(|table| table.name.as_str());
-    let headings: Vec<_> = [heading].into_iter().chain(names).collect();
+    let ids = tables.iter().map(|table| table.id.as_str());
+    let headings: Vec<_> = [heading].into_iter().chain(ids).collect();
     let lines = subjects.iter().map(|subject| {
-        let cells = tables.iter().map(|table| cell(table, subject));
-        let cells = cells.map(|cell| if cell.is_empty() { "–".into() } else { cell });
+        let cell = |column: &Vec<_>| {
+            if column.contains(*subject) {
+                "✓"
+            } else {
+                "–"
+            }
+            .into()
+        };
+        let cells = columns.iter().map(cell);
         [format!("`{subject}`")].into_iter().chain(cells).collect()
     });
     grid(&headings, lines)
 }
 
-fn grid(headings: &[&str], lines: impl Iterator<Item = Vec<String>>) -> String {
+fn grid(headings: &[&str], lines: impl IntoIterator<Item = Vec<String>>) -> String {
     let head = [
         format!("| {} |", headings.join(" | ")),
         format!("|{}", "---|".repeat(headings.len())),
     ];
-    let body = lines.map(|cells| format!("| {} |", cells.join(" | ")));
+    let body = lines
+        .into_iter()
+        .map(|cells| format!("| {} |", cells.join(" | ")));
     head.into_iter().chain(body).collect::<Vec<_>>().join("\n")
 }

@@ -1,10 +1,12 @@
 //! A running host. If it misses its deadline, it is killed together with its children.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 use crate::isolation;
@@ -30,6 +32,8 @@ pub(crate) struct Process {
     stdout: NamedTempFile,
     stderr: NamedTempFile,
     deadline: Instant,
+    /// How many bytes of `stdout` have been taken as messages.
+    received: usize,
 }
 
 impl Process {
@@ -51,12 +55,27 @@ impl Process {
             stdout,
             stderr,
             deadline,
+            received: 0,
         })
     }
 
     pub(crate) fn send(&mut self, line: &str) -> io::Result<()> {
         let stdin = self.child.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
         writeln!(stdin, "{line}")
+    }
+
+    /// Waits for the next line of output, which must be JSON.
+    pub(crate) fn receive(&mut self) -> io::Result<Value> {
+        loop {
+            let has_exited = self.has_exited()?;
+            if let Some((line, _)) = self.stdout()?[self.received..].split_once('\n') {
+                self.received += line.len() + 1;
+                return Ok(serde_json::from_str(line)?);
+            } else if has_exited {
+                return Err(self.error(io::ErrorKind::UnexpectedEof, "the host exited early"));
+            }
+            self.pause()?;
+        }
     }
 
     /// All that the host has printed so far.
@@ -79,6 +98,20 @@ impl Process {
         }
         thread::sleep(Duration::from_millis(10));
         Ok(())
+    }
+
+    /// Waits until the file exists. It is an error if the host exits first.
+    pub(crate) fn wait_for_file(&mut self, file: &Path) -> io::Result<()> {
+        loop {
+            let has_exited = self.has_exited()?;
+            if file.exists() {
+                return Ok(());
+            } else if has_exited {
+                let problem = format!("the host exited before {} was made", file.display());
+                return Err(self.error(io::ErrorKind::UnexpectedEof, &problem));
+            }
+            self.pause()?;
+        }
     }
 
     /// An error that carries the host's output, which is where the cause usually is.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::process::ExitStatus;
 
+use crate::model::items;
 use crate::{Host, Purpose, Request};
 
 /// The record of one run. Its `Display` form is meant for the message of a failed assertion.
@@ -10,7 +11,7 @@ use crate::{Host, Purpose, Request};
 pub struct Run {
     /// The host that ran.
     pub host: Host,
-    /// The version of its npm package.
+    /// The version of its package.
     pub version: String,
     /// How the process that took the prompt exited.
     pub status: ExitStatus,
@@ -52,8 +53,16 @@ impl fmt::Display for Run {
             .iter()
             .map(|request| request.purpose)
             .collect();
-        writeln!(f, "{} {}, {}", self.host.id(), self.version, self.status)?;
+        writeln!(f, "{} {}, {}", self.host.label(), self.version, self.status)?;
         writeln!(f, "--- requests\n{purposes:?}")?;
+        writeln!(f, "--- conversation")?;
+        let last = self.requests_for(Purpose::Agent).last();
+        let lists = last
+            .iter()
+            .flat_map(|last| ["messages", "input", "contents"].map(|key| &last.body[key]));
+        for message in lists.flat_map(items) {
+            writeln!(f, "{:.700}", message.to_string())?;
+        }
         for (name, text) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
             writeln!(f, "--- {name}")?;
             for line in text.lines() {

@@ -1,7 +1,7 @@
 //! What the user and the model do in one run.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -19,7 +19,7 @@ pub enum Step {
         /// Its text. Codex always ends it with a newline.
         content: String,
     },
-    /// Replaces text in a file. Claude Code reads the file first, as it insists on.
+    /// Replaces text in a file. Hosts that insist on it read the file first.
     Edit {
         /// The file.
         path: String,
@@ -28,9 +28,9 @@ pub enum Step {
         /// What to put there.
         new: String,
     },
-    /// Searches the files in `src` for a pattern. Codex runs `grep`.
+    /// Searches the files in `src` for a pattern. Codex and Vibe run `grep`.
     Grep(String),
-    /// Lists the files in `src` that match a pattern. Codex runs `find`.
+    /// Lists the files in `src` that match a pattern. Codex and Vibe run `find`.
     Glob(String),
     /// Asks for a page on the harness's own server. Hooks see the call, which then fails: Claude
     /// Code insists on TLS, Gemini CLI refuses loopback, and Copilot has no web tools offline.
@@ -46,8 +46,8 @@ pub enum Step {
     /// Does something about which the host sends a notification.
     /// Gemini CLI then waits for a person, so the run ends there.
     Notify,
-    /// Calls one of the host's own tools, with exactly this input. Before an `Edit`, Claude Code
-    /// reads the file.
+    /// Calls one of the host's own tools, with exactly this input. Before an edit, hosts that
+    /// insist on it read the file.
     Call {
         /// The name that the model uses.
         tool: String,
@@ -100,20 +100,27 @@ pub enum Approval {
 /// One session, from the prompt to the host's exit.
 #[derive(Clone, Debug)]
 #[must_use]
+#[expect(clippy::struct_excessive_bools, reason = "the options are independent")]
 pub struct Scenario {
     pub(crate) steps: Vec<Step>,
     pub(crate) model: Option<&'static str>,
     pub(crate) approval: Approval,
+    pub(crate) is_attended: bool,
     pub(crate) compact: bool,
     pub(crate) trust: bool,
     pub(crate) directory: PathBuf,
     pub(crate) env: Vec<(OsString, OsString)>,
     pub(crate) review: bool,
-    pub(crate) linger: fn(&Path) -> bool,
+    pub(crate) prompt: &'static str,
+    pub(crate) flags: Vec<&'static str>,
+    pub(crate) requests: Vec<Value>,
+    pub(crate) is_model_down: bool,
+    pub(crate) interrupt_at: Option<&'static str>,
+    pub(crate) linger_until: Option<String>,
 }
 
 impl Scenario {
-    /// What the user types.
+    /// What the user types, unless the scenario says otherwise.
     pub const PROMPT: &str = "Do the task.";
 
     /// The model takes these steps, and from then on says "done".
@@ -122,12 +129,18 @@ impl Scenario {
             steps: steps.into_iter().collect(),
             model: None,
             approval: Approval::Granted,
+            is_attended: false,
             compact: false,
             trust: true,
             directory: PathBuf::new(),
             env: Vec::new(),
             review: false,
-            linger: |_| true,
+            prompt: Self::PROMPT,
+            flags: Vec::new(),
+            requests: Vec::new(),
+            is_model_down: false,
+            interrupt_at: None,
+            linger_until: None,
         }
     }
 
@@ -143,9 +156,16 @@ impl Scenario {
         self
     }
 
+    /// Gives Qwen Code or Pi a user whom it can ask, and who answers no.
+    pub fn attended(mut self) -> Self {
+        self.is_attended = true;
+        self
+    }
+
     /// Has the user ask for compaction after the turn. Claude Code and Copilot resume the session
     /// in a second process for it, and Claude Code reports that one's start and end too.
     /// Gemini CLI does not compact, but announces a compaction before every call of the model.
+    /// Headless, `OpenCode` and Pi take no such request, so the model reports a full context instead.
     pub fn compact(mut self) -> Self {
         self.compact = true;
         self
@@ -175,10 +195,46 @@ impl Scenario {
         self
     }
 
-    /// Keeps Codex open until this holds of the home, for a program that it does not wait for.
-    pub fn linger_until(mut self, condition: fn(&Path) -> bool) -> Self {
-        self.linger = condition;
+    /// Has the user type this, such as a slash command.
+    pub fn prompt(mut self, text: &'static str) -> Self {
+        self.prompt = text;
         self
+    }
+
+    /// Adds a flag to Claude Code's command line.
+    pub fn flag(mut self, flag: &'static str) -> Self {
+        self.flags.push(flag);
+        self
+    }
+
+    /// Sends Claude Code this control request before the prompt, in a scenario that lingers.
+    pub fn request(mut self, request: Value) -> Self {
+        self.requests.push(request);
+        self
+    }
+
+    /// Has the model's provider refuse every request.
+    pub fn with_model_down(mut self) -> Self {
+        self.is_model_down = true;
+        self
+    }
+
+    /// Has the user of Claude Code or Codex interrupt the turn once the project has this file, in
+    /// a scenario that lingers.
+    pub fn interrupt_at(mut self, file: &'static str) -> Self {
+        self.interrupt_at = Some(file);
+        self
+    }
+
+    /// Keeps Claude Code, Codex or Qwen Code open until the home has this file, for a hook that the host
+    /// does not wait for.
+    pub fn linger_until(mut self, file: impl Into<String>) -> Self {
+        self.linger_until = Some(file.into());
+        self
+    }
+
+    pub(crate) fn uses_mcp(&self) -> bool {
+        self.has_step(|step| matches!(step, Step::Mcp(_)))
     }
 
     pub(crate) fn has_step(&self, test: fn(&Step) -> bool) -> bool {

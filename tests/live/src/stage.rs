@@ -1,5 +1,6 @@
 //! What a driver has to work with during one run.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -7,7 +8,8 @@ use std::{env, fs, io};
 
 use serde_json::{Value, json};
 
-use crate::process::Process;
+use crate::package::installed;
+use crate::process::{Output, Process};
 use crate::{Sandbox, Scenario};
 
 /// The name under which hosts know the harness's MCP server.
@@ -36,6 +38,11 @@ impl Stage<'_> {
 
     pub(crate) fn home(&self, path: &str) -> PathBuf {
         self.sandbox.home().join(path)
+    }
+
+    /// The base of the model's API, for hosts that want it with its version.
+    pub(crate) fn api_url(&self) -> String {
+        format!("{}/v1", self.url)
     }
 
     pub(crate) fn page_url(&self) -> String {
@@ -74,8 +81,37 @@ impl Stage<'_> {
         Ok(command)
     }
 
+    /// A command that runs a script of this package. Most of a short run would go into compiling
+    /// the script and collecting garbage, so all runs share a cache, and the heap starts large.
+    pub(crate) fn node_command(&self, package: &str, script: &str) -> io::Result<Command> {
+        let mut command = self.command(&on_path("node")?)?;
+        command
+            .env("NODE_COMPILE_CACHE", installed("node-cache")?)
+            .args(["--min-semi-space-size=64", "--max-semi-space-size=64"])
+            .arg(self.modules.join(package).join(script));
+        Ok(command)
+    }
+
+    /// A command that runs a program made with Bun, tuned for a short run in the same way.
+    pub(crate) fn bun_command(&self, program: &Path) -> io::Result<Command> {
+        let mut command = self.command(program)?;
+        command
+            .env("BUN_JSC_useDFGJIT", "0")
+            .env("BUN_JSC_useFTLJIT", "0")
+            .env("BUN_JSC_largeHeapSize", "400000000");
+        Ok(command)
+    }
+
     pub(crate) fn start(&self, command: &mut Command) -> io::Result<Process> {
         Process::start(command, self.deadline)
+    }
+
+    /// Closes the host's input once the scenario allows it, and waits for the host to exit.
+    pub(crate) fn finish(&self, mut host: Process) -> io::Result<Output> {
+        if let Some(file) = &self.scenario.linger_until {
+            host.wait_for_file(&self.home(file))?;
+        }
+        host.finish()
     }
 
     /// Changes a JSON file in the home and keeps the rest of it, which may be the caller's.
@@ -99,6 +135,22 @@ impl Stage<'_> {
         }
         self.sandbox.write(path, format!("{after:#}\n"))
     }
+}
+
+/// The system's `PATH` and then the folders of these programs, which a host would else download.
+pub(crate) fn path_with(programs: &[&str]) -> io::Result<OsString> {
+    let mut folders: Vec<_> = env::split_paths(SYSTEM_PATH).collect();
+    for program in programs {
+        folders.extend(on_path(program)?.parent().map(Path::to_owned));
+    }
+    env::join_paths(folders).map_err(io::Error::other)
+}
+
+fn on_path(program: &str) -> io::Result<PathBuf> {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|folder| folder.join(program))
+        .find(|file| file.is_file())
+        .ok_or_else(|| missing(program))
 }
 
 /// Another program of the build that this one is from.

@@ -1,9 +1,10 @@
 //! The adapters' capability tables, and the claims that they make.
 
-use std::fmt;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
+use crate::Host;
 use crate::model::items;
 
 /// One host's table.
@@ -38,22 +39,49 @@ pub struct Row {
     pub note: Option<String>,
 }
 
-/// Something that a table says of its host, written as the name of the case that would prove it.
+/// Something that a table says of its host.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Claim(String);
 
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+impl Claim {
+    /// That this event fires, with the right data.
+    #[must_use]
+    pub fn fires(row: &Row) -> Self {
+        Self::honours(row, "fires")
+    }
+
+    /// That this verb has its effect on this event.
+    #[must_use]
+    pub fn honours(row: &Row, verb: &str) -> Self {
+        Self(match (&row.event, &row.name) {
+            (Some(event), name) if event == name => format!("{event}::{verb}"),
+            (Some(event), name) => format!("{event}({name})::{verb}"),
+            (None, name) => format!("native::{name}::{verb}"),
+        })
+    }
+
+    /// That a filter on this tool sees its calls.
+    #[must_use]
+    pub fn reports(tool: &str) -> Self {
+        Self(format!("tool::{tool}"))
+    }
+
+    /// The name of the case that would prove it on this host.
+    #[must_use]
+    pub fn case_name(&self, host: Host) -> String {
+        format!("{}::{}", host.label(), self.0)
     }
 }
 
 impl Table {
     /// Every host's, in the registry's order.
     #[must_use]
-    pub fn all() -> Vec<Self> {
-        let tables = agent_hooks::__private::capabilities();
-        items(&tables).iter().map(Self::read).collect()
+    pub fn all() -> &'static [Self] {
+        static ALL: LazyLock<Vec<Table>> = LazyLock::new(|| {
+            let tables = agent_hooks::__private::capabilities();
+            list(&tables, Table::read)
+        });
+        &ALL
     }
 
     fn read(table: &Value) -> Self {
@@ -74,39 +102,49 @@ impl Table {
         }
     }
 
-    /// That this event fires, with the right data.
-    #[must_use]
-    pub fn fires(&self, row: &Row) -> Claim {
-        self.honours(row, "fires")
-    }
-
-    /// That this verb has its effect on this event.
-    #[must_use]
-    pub fn honours(&self, row: &Row, verb: &str) -> Claim {
-        let Self { id, .. } = self;
-        Claim(match (&row.event, &row.name) {
-            (Some(event), name) if event == name => format!("{id}::{event}::{verb}"),
-            (Some(event), name) => format!("{id}::{event}({name})::{verb}"),
-            (None, name) => format!("{id}::native::{name}::{verb}"),
-        })
-    }
-
-    /// That a filter on this tool sees its calls.
-    #[must_use]
-    pub fn reports(&self, tool: &str) -> Claim {
-        Claim(format!("{}::tool::{tool}", self.id))
-    }
-
-    /// All that the compile-time checks rely on: the unified events, their verbs, and the tools.
+    /// All that the compile-time checks rely on: the events, their verbs, and the tools.
     #[must_use]
     pub fn claims(&self) -> Vec<Claim> {
         let mut claims = Vec::new();
-        for row in self.rows.iter().filter(|row| row.event.is_some()) {
-            claims.push(self.fires(row));
-            claims.extend(row.verbs.iter().map(|verb| self.honours(row, verb)));
+        for row in &self.rows {
+            claims.push(Claim::fires(row));
+            claims.extend(row.verbs.iter().map(|verb| Claim::honours(row, verb)));
         }
-        claims.extend(self.tools.iter().map(|tool| self.reports(tool)));
+        claims.extend(self.tools.iter().map(|tool| Claim::reports(tool)));
         claims
+    }
+}
+
+/// What the host's table says, by which cases choose their hosts.
+impl Host {
+    pub(crate) fn table(self) -> &'static Table {
+        let table = Table::all().iter().find(|table| table.id == self.id());
+        table.expect("every host that is run has an adapter")
+    }
+
+    /// The rows that arrive as unified events, each with that event.
+    pub(crate) fn unified_rows(self) -> impl Iterator<Item = (&'static str, &'static Row)> {
+        let rows = self.table().rows.iter();
+        rows.filter_map(|row| Some((row.event.as_deref()?, row)))
+    }
+
+    pub(crate) fn row(self, event: &str) -> Option<&'static Row> {
+        let found = self.unified_rows().find(|(other, _)| *other == event);
+        found.map(|(_, row)| row)
+    }
+
+    pub(crate) fn fires(self, event: &str) -> bool {
+        self.row(event).is_some()
+    }
+
+    pub(crate) fn honours(self, event: &str, verb: &str) -> bool {
+        self.row(event)
+            .is_some_and(|row| row.verbs.iter().any(|own| own == verb))
+    }
+
+    /// Droid has subagents too, but they need its daemon, and that needs an account.
+    pub(crate) fn runs_subagents(self) -> bool {
+        self != Self::Droid && self.table().tools.iter().any(|tool| tool == "Agent")
     }
 }
 

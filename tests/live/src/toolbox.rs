@@ -54,7 +54,21 @@ impl GuardedCall {
     }
 }
 
-/// A patch that creates a file, in the format that Codex and Copilot share.
+/// A patch that creates a file, in the format that all patch tools share.
 pub(crate) fn patch_that_adds(path: &str) -> String {
     format!("*** Begin Patch\n*** Add File: {path}\n+text\n*** End Patch\n")
+}
+
+/// What a host that has no tool for it runs for [`Step::Grep`].
+pub(crate) fn grep_command(pattern: &str) -> String {
+    format!("grep -rl {} src", quote(pattern))
+}
+
+/// What a host that has no tool for it runs for [`Step::Glob`].
+pub(crate) fn find_command(pattern: &str) -> String {
+    format!("find src -name {}", quote(pattern))
+}
+
+pub(crate) fn quote(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -29,7 +29,7 @@ fn page_is_current() {
 #[test]
 fn claim_without_a_case_is_refused_and_not_marked_as_run() {
     const CLAIM: &str = "gemini::PreToolUse(BeforeTool)::rewrite_input";
-    const MARK: &str = "`rewrite_input` (*sourced only*)";
+    const MARK: &str = "`rewrite_input` (*not run*)";
     let mut cases = suite::cases();
     assert!(!page::render(&cases).contains(MARK));
 

@@ -16,31 +16,36 @@ use agent_hooks::{Event, ToolCall};
 pub struct Order {
     /// The name of a verb, or `pass`.
     pub verb: String,
-    /// The reason, the context or the message.
+    /// The reason, the context or the message. It ends with the call's tag and the handler's name.
     pub text: String,
     /// Whether to print the text first, on both streams.
     is_noisy: bool,
 }
 
 impl Order {
-    /// The order for one handler.
+    /// The order for one handler. A call whose text has one of the listed tags has orders of its own.
     ///
     /// # Panics
     ///
     /// If the suite has not prepared the home.
     #[must_use]
-    pub fn of(handler: &str) -> Self {
+    pub fn of(handler: &str, event: &Event) -> Self {
         let orders = fs::read(in_home("orders")).expect("the suite has left orders");
         let orders: Value = serde_json::from_slice(&orders).expect("the orders are JSON");
+        let mut tags = orders["tagged"].as_object().into_iter().flatten();
+        let tagged = tags.find(|(tag, _)| event.raw().to_string().contains(*tag));
+        let (tag, verbs) = tagged.map_or(("", &orders["verbs"]), |(tag, verbs)| (tag, verbs));
+        let text = orders["text"].as_str().unwrap_or_default();
         Self {
-            verb: orders["verbs"][handler].as_str().unwrap_or("pass").into(),
-            text: orders["text"].as_str().unwrap_or_default().into(),
+            verb: verbs[handler].as_str().unwrap_or("pass").into(),
+            text: format!("{text}{tag} [{handler}]"),
             is_noisy: orders["noisy"] == true,
         }
     }
 }
 
-/// Adds a line to the journal, and gives the handler's order.
+/// Adds a line to the journal, makes `~/fired/HANDLER` for a scenario that waits, and gives the
+/// handler's order.
 ///
 /// # Panics
 ///
@@ -60,10 +65,12 @@ pub fn report(handler: &str, event: &Event, mut seen: Value) -> Order {
         .create(true)
         .open(in_home("journal"))
         .and_then(|mut journal| journal.write_all(format!("{seen}\n").as_bytes()))
-        .expect("the journal can be written");
+        .and_then(|()| fs::create_dir_all(in_home("fired")))
+        .and_then(|()| fs::write(in_home("fired").join(handler), ""))
+        .expect("the home can be written");
 
-    let order = Order::of(handler);
-    if order.is_noisy {
+    let order = Order::of(handler, event);
+    if order.is_noisy || order.verb.starts_with("print") {
         println!("{}", order.text);
         eprintln!("{}", order.text);
     }
@@ -93,6 +100,12 @@ pub fn describe(call: &ToolCall) -> Value {
     })
 }
 
-fn in_home(file: &str) -> PathBuf {
+/// A file in the throwaway home.
+///
+/// # Panics
+///
+/// If there is no home.
+#[must_use]
+pub fn in_home(file: &str) -> PathBuf {
     env::home_dir().expect("the host passes on HOME").join(file)
 }

@@ -37,12 +37,13 @@ fn result(request: &Value) -> io::Result<Option<Value>> {
                 "serverInfo": { "name": "live", "version": env!("CARGO_PKG_VERSION") },
             }),
             (Some("ping"), _) => json!({}),
+            // On OpenCode, an argument named like a path would match the filters for file tools too.
             (Some("tools/list"), _) => json!({ "tools": [
-            tool("touch", "Creates a file.", &json!({ "path": { "type": "string" } })),
+            tool("touch", "Creates a file.", &json!({ "at": { "type": "string" } })),
             tool("elicit", "Asks the user a question.", &json!({})),
         ] }),
             (Some("tools/call"), Some("touch")) => {
-                match fs::write(params["arguments"]["path"].as_str().unwrap_or_default(), "") {
+                match fs::write(params["arguments"]["at"].as_str().unwrap_or_default(), "") {
                     Ok(()) => outcome("touched", false),
                     Err(error) => outcome(&format!("cannot touch: {error}"), true),
                 }

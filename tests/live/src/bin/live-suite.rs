@@ -1,5 +1,6 @@
 //! Runs the live suite. `tests/live/run` provides the hosts and the network namespace.
 
+use std::collections::HashMap;
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
@@ -42,12 +43,14 @@ fn run(arguments: Vec<String>) -> Result<(), String> {
         return Ok(());
     }
 
-    for host in Host::ALL {
+    let is_needed = |host: &Host| cases.iter().any(|case| case.host == *host);
+    for host in Host::ALL.into_iter().filter(is_needed) {
         let version = host.version().map_err(|error| error.to_string())?;
-        println!("{} {version}", host.id());
+        println!("{} {version}", host.label());
     }
     let started = Instant::now();
     let failed = play(&cases);
+    suite::clean_up();
     println!(
         "\n{} passed, {} failed, in {:.0?}",
         cases.len() - failed.len(),
@@ -63,9 +66,14 @@ fn run(arguments: Vec<String>) -> Result<(), String> {
 
 /// Gives the names of the cases that failed.
 fn play(cases: &[Case]) -> Vec<&str> {
-    // Each host takes a core and some hundreds of megabytes.
-    let workers = thread::available_parallelism().map_or(1, NonZero::get);
-    let queue = Mutex::new(cases.iter());
+    // Each host takes a core and some hundreds of megabytes. The extra worker fills the gaps in
+    // which a case waits.
+    let workers = thread::available_parallelism().map_or(1, NonZero::get) + 1;
+    // Neighbours often judge the same run, so the hosts take turns, and few cases wait for another's.
+    let mut places = HashMap::new();
+    let mut queue: Vec<_> = cases.iter().collect();
+    queue.sort_by_cached_key(|case| *places.entry(case.host).and_modify(|n| *n += 1).or_insert(0));
+    let queue = Mutex::new(queue.into_iter());
     let next = || queue.lock().ok()?.next();
     let work = || {
         let mut failed = Vec::new();

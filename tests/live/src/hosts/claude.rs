@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 use super::{Driver, json_lines, purpose_of_messages, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
-use crate::process::Output;
+use crate::package::Package;
+use crate::process::{Output, Process};
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
 use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
-use crate::{Approval, Purpose, Run, Scenario, Step};
+use crate::{Approval, Purpose, Run, Step};
 
+const PACKAGE: &str = "@anthropic-ai/claude-code";
 /// The tool `touch` of the harness's MCP server, when the plugin `kit` provides that server.
 const PLUGIN_TOOL: &str = "mcp__plugin_kit_live__touch";
 /// The built-in tools that run without a prompt when approval is granted.
@@ -52,8 +54,8 @@ impl Driver for Claude {
         "claude"
     }
 
-    fn package(&self) -> &'static str {
-        "@anthropic-ai/claude-code"
+    fn package(&self) -> Package {
+        Package::Npm(PACKAGE)
     }
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
@@ -80,7 +82,7 @@ impl Driver for Claude {
             Step::WebSearch(query) => Turn::call("WebSearch", json!({ "query": query })),
             Step::Mcp(path) => Turn::call(
                 format!("mcp__{MCP_SERVER}__touch"),
-                json!({ "path": stage.file(path) }),
+                json!({ "at": stage.file(path) }),
             ),
             Step::Subagent(steps) => {
                 let input = json!({
@@ -133,7 +135,7 @@ impl Driver for Claude {
         };
         vec![
             GuardedCall::new("Monitor", monitor, "watched"),
-            GuardedCall::new(PLUGIN_TOOL, json!({ "path": "touched" }), "touched"),
+            GuardedCall::new(PLUGIN_TOOL, json!({ "at": "touched" }), "touched"),
             grep("path", "secrets", "secrets/key.pem"),
             grep("glob", ".env", ".env"),
         ]
@@ -194,9 +196,16 @@ impl Driver for Claude {
                 state["projects"][&*project]["hasTrustDialogAccepted"] = true.into();
             })?;
         }
-        let mut output = self.print(stage, &["--", Scenario::PROMPT])?;
+        // With its input open, it would wait for an answer to the elicitation.
+        let elicits = stage.scenario.has_step(|step| *step == Step::Notify);
+        let mut output = match stage.scenario.linger_until {
+            Some(_) if !elicits => self.converse(stage)?,
+            _ => self
+                .start(stage, &["--", stage.scenario.prompt])?
+                .finish()?,
+        };
         if stage.scenario.compact {
-            output.append(&self.print(stage, &["--continue", "/compact"])?);
+            output.append(&self.start(stage, &["--continue", "/compact"])?.finish()?);
         }
         Ok(output)
     }
@@ -212,8 +221,25 @@ impl Driver for Claude {
 }
 
 impl Claude {
-    fn print(&self, stage: &Stage, arguments: &[&str]) -> io::Result<Output> {
-        let mut command = stage.command(&stage.native_program(self.package(), "claude"))?;
+    /// Sends the prompt as its SDK does, on an input that can stay open.
+    fn converse(&self, stage: &Stage) -> io::Result<Output> {
+        let scenario = stage.scenario;
+        let mut host = self.start(stage, &["--input-format=stream-json"])?;
+        let control = |request: &Value| json!({ "type": "control_request", "request_id": request["subtype"], "request": request });
+        for request in &scenario.requests {
+            host.send(&control(request).to_string())?;
+        }
+        let message = json!({ "role": "user", "content": scenario.prompt });
+        host.send(&json!({ "type": "user", "message": message }).to_string())?;
+        if let Some(file) = scenario.interrupt_at {
+            host.wait_for_file(&stage.file(file))?;
+            host.send(&control(&json!({ "subtype": "interrupt" })).to_string())?;
+        }
+        stage.finish(host)
+    }
+
+    fn start(&self, stage: &Stage, arguments: &[&str]) -> io::Result<Process> {
+        let mut command = stage.command(&stage.native_program(PACKAGE, "claude"))?;
         command
             .env("ANTHROPIC_BASE_URL", &stage.url)
             .env("ANTHROPIC_API_KEY", API_KEY)
@@ -247,7 +273,7 @@ impl Claude {
         {
             command.arg("--plugin-dir").arg(write_plugin(stage)?);
         }
-        stage.start(command.args(arguments))?.finish()
+        stage.start(command.args(&stage.scenario.flags).args(arguments))
     }
 }
 

@@ -9,14 +9,18 @@ use std::{env, fs, io};
 use serde_json::{Value, json};
 
 use super::codex_client::Client;
-use super::{Driver, json_lines, request_items, tool_name};
+use super::{Driver, json_lines, request_items, tool_name, unsupported};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
+use crate::package::Package;
 use crate::process::Output;
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
-use crate::toolbox::{Access, FileTool, GuardedCall, patch_that_adds};
-use crate::{Approval, Purpose, Run, Scenario, Step};
+use crate::toolbox::{
+    Access, FileTool, GuardedCall, find_command, grep_command, patch_that_adds, quote,
+};
+use crate::{Approval, Purpose, Run, Step};
 
+const PACKAGE: &str = "@openai/codex";
 /// The tool that runs JavaScript, from which most models call their other tools.
 const SCRIPT_TOOL: &str = "functions/exec";
 /// The start of the line in which a script lists the tools that it can call.
@@ -37,8 +41,8 @@ impl Driver for Codex {
         "codex"
     }
 
-    fn package(&self) -> &'static str {
-        "@openai/codex"
+    fn package(&self) -> Package {
+        Package::Npm(PACKAGE)
     }
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
@@ -58,8 +62,8 @@ impl Driver for Codex {
                 "cat {}",
                 quote(&stage.file(path).to_string_lossy())
             )),
-            Step::Grep(pattern) => exec(format!("grep -rl {} src", quote(pattern))),
-            Step::Glob(pattern) => exec(format!("find src -name {}", quote(pattern))),
+            Step::Grep(pattern) => exec(grep_command(pattern)),
+            Step::Glob(pattern) => exec(find_command(pattern)),
             Step::Write { path, content } => patch(&format!(
                 "Add File: {}\n{}",
                 patch_path(stage, path),
@@ -74,7 +78,7 @@ impl Driver for Codex {
             }
             Step::Mcp(path) => Turn::call(
                 format!("mcp__{MCP_SERVER}/touch"),
-                json!({ "path": stage.file(path) }),
+                json!({ "at": stage.file(path) }),
             ),
             Step::Subagent(steps) => {
                 let input = json!({ "message": SUBAGENT_PROMPT });
@@ -87,10 +91,7 @@ impl Driver for Codex {
             }
             Step::Call { tool, input } => Turn::call(tool, input.clone()),
             Step::Say(text) => Turn::Say(text.clone()),
-            Step::WebFetch | Step::WebSearch(_) | Step::Notify => {
-                let problem = format!("Codex has no local tool for {step:?}");
-                return Err(io::Error::new(io::ErrorKind::Unsupported, problem));
-            }
+            Step::WebFetch | Step::WebSearch(_) | Step::Notify => return Err(unsupported(step)),
         }])
     }
 
@@ -182,7 +183,7 @@ impl Driver for Codex {
     fn play(&self, stage: &Stage) -> io::Result<Output> {
         let scenario = stage.scenario;
         let binary = format!("vendor/{}-unknown-linux-musl/bin/codex", env::consts::ARCH);
-        let mut command = stage.command(&stage.native_program(self.package(), &binary))?;
+        let mut command = stage.command(&stage.native_program(PACKAGE, &binary))?;
         fs::create_dir_all(stage.home(".codex"))?;
         command.env("SCRIPTED_API_KEY", API_KEY).arg("app-server");
         for setting in settings(stage)? {
@@ -200,12 +201,14 @@ impl Driver for Codex {
         let options =
             json!({ "sandbox": sandbox, "config": { "bypass_hook_trust": scenario.trust } });
         let thread = client.request("thread/start", &options)?["thread"]["id"].take();
-        let input = json!([{ "type": "text", "text": Scenario::PROMPT }]);
-        client.turn("turn/start", &json!({ "threadId": thread, "input": input }))?;
+        let input = json!([{ "type": "text", "text": stage.scenario.prompt }]);
+        let interrupt_at = scenario.interrupt_at.map(|file| stage.file(file));
+        let turn = json!({ "threadId": thread, "input": input });
+        client.turn("turn/start", &turn, interrupt_at.as_deref())?;
         if scenario.compact {
-            client.turn("thread/compact/start", &json!({ "threadId": thread }))?;
+            client.turn("thread/compact/start", &json!({ "threadId": thread }), None)?;
         }
-        client.finish_when(|| (scenario.linger)(stage.sandbox.home()))
+        stage.finish(client.into_server())
     }
 
     fn shown(&self, output: &Output) -> String {
@@ -256,7 +259,7 @@ fn settings(stage: &Stage) -> io::Result<Vec<String>> {
         format!("model={}", Codex.model(stage)),
         "model_provider=scripted".into(),
         format!("{provider}.name=scripted"),
-        format!("{provider}.base_url={}/v1", stage.url),
+        format!("{provider}.base_url={}", stage.api_url()),
         format!("{provider}.env_key=SCRIPTED_API_KEY"),
         format!("{provider}.request_max_retries=0"),
         format!("{provider}.stream_max_retries=0"),
@@ -275,7 +278,7 @@ fn settings(stage: &Stage) -> io::Result<Vec<String>> {
         let project = json!(stage.sandbox.project());
         settings.push(format!("projects={{{project}={{trust_level='trusted'}}}}"));
     }
-    if stage.scenario.has_step(|step| matches!(step, Step::Mcp(_))) {
+    if stage.scenario.uses_mcp() {
         let server = format!("mcp_servers.{MCP_SERVER}");
         settings.push(format!(
             "{server}.command={}",
@@ -344,8 +347,4 @@ fn marked(mark: char, text: &str) -> String {
         lines.push(mark);
         lines + line + "\n"
     })
-}
-
-fn quote(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
 }

@@ -1,17 +1,18 @@
-//! Copilot CLI in its offline mode, which speaks the chat-completions API.
+//! Copilot CLI in its offline mode.
 
 use std::io;
 
 use serde_json::{Value, json};
 
-use super::{Driver, purpose_of_messages, request_items, tool_name};
-use crate::http::{Incoming, Response};
+use super::Driver;
 use crate::model::{SUBAGENT_PROMPT, Turn, items};
+use crate::package::Package;
 use crate::process::{Output, Process};
 use crate::stage::{API_KEY, MCP_SERVER, Stage};
 use crate::toolbox::{Access, FileTool, GuardedCall, WORD, patch_that_adds};
-use crate::{Approval, Purpose, Run, Scenario, Step};
+use crate::{Approval, Step};
 
+const PACKAGE: &str = "@github/copilot";
 /// This model gets `apply_patch` and `rg`. One that Copilot does not know gets `create`, `edit` and
 /// `grep` instead.
 const PATCHING_MODEL: &str = "gpt-5.5";
@@ -58,8 +59,8 @@ impl Driver for Copilot {
         "copilot"
     }
 
-    fn package(&self) -> &'static str {
-        "@github/copilot"
+    fn package(&self) -> Package {
+        Package::Npm(PACKAGE)
     }
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
@@ -88,7 +89,7 @@ impl Driver for Copilot {
             Step::WebSearch(query) => Turn::call("web_search", json!({ "query": query })),
             Step::Mcp(path) => Turn::call(
                 format!("{MCP_SERVER}-touch"),
-                json!({ "path": stage.file(path) }),
+                json!({ "at": stage.file(path) }),
             ),
             Step::Subagent(steps) => {
                 let input = json!({
@@ -109,12 +110,6 @@ impl Driver for Copilot {
 
     fn models(&self) -> &'static [&'static str] {
         &["scripted", PATCHING_MODEL]
-    }
-
-    fn offered_tools(&self, run: &Run) -> Vec<String> {
-        let name =
-            |tool: &Value| tool_name(&tool.get("function").unwrap_or(&tool["custom"])["name"]);
-        request_items(run, "/tools").map(name).collect()
     }
 
     fn name_in_hooks(&self, tool: &str) -> Option<String> {
@@ -148,44 +143,6 @@ impl Driver for Copilot {
         ]
     }
 
-    fn purpose(&self, request: &Incoming) -> Option<Purpose> {
-        (request.route() == "/v1/chat/completions")
-            .then(|| purpose_of_messages(&request.body, "detailed summary"))
-    }
-
-    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response {
-        let (message, finish_reason) = match turn {
-            Turn::Say(text) => (json!({ "role": "assistant", "content": text }), "stop"),
-            Turn::Call { tool, input, .. } => {
-                let call = json!({
-                    "index": 0,
-                    "id": format!("call_{serial}"),
-                    "type": "function",
-                    "function": { "name": tool, "arguments": input.to_string() },
-                });
-                (
-                    json!({ "role": "assistant", "tool_calls": [call] }),
-                    "tool_calls",
-                )
-            }
-        };
-        let reply = |object: &str, key: &str| {
-            json!({
-                "id": format!("reply_{serial}"),
-                "object": object,
-                "created": 0,
-                "model": request.body["model"],
-                "choices": [{ "index": 0, key: message, "finish_reason": finish_reason }],
-                "usage": { "prompt_tokens": 10, "completion_tokens": 10, "total_tokens": 20 },
-            })
-        };
-        if request.body["stream"] == true {
-            Response::events(&[reply("chat.completion.chunk", "delta")]).done()
-        } else {
-            Response::json(&reply("chat.completion", "message"))
-        }
-    }
-
     fn play(&self, stage: &Stage) -> io::Result<Output> {
         if stage.scenario.trust {
             stage.edit_json(".copilot/config.json", |config| {
@@ -201,7 +158,7 @@ impl Driver for Copilot {
             let config = json!({ "hooks": notification_hooks() }).to_string();
             stage.sandbox.write(LAST_CONFIG, config)?;
         }
-        let prompt = format!("--prompt={}", Scenario::PROMPT);
+        let prompt = format!("--prompt={}", stage.scenario.prompt);
         let mut output = self.start(stage, &[&prompt])?.finish()?;
         if stage.scenario.compact {
             // On a busy machine it often spins for a minute after this line before it exits.
@@ -216,9 +173,9 @@ impl Driver for Copilot {
 impl Copilot {
     /// Keeps to the text output: the JSON one leaves out what hooks say to the user.
     fn start(&self, stage: &Stage, arguments: &[&str]) -> io::Result<Process> {
-        let mut command = stage.command(&stage.native_program(self.package(), "copilot"))?;
+        let mut command = stage.command(&stage.native_program(PACKAGE, "copilot"))?;
         command
-            .env("COPILOT_PROVIDER_BASE_URL", format!("{}/v1", stage.url))
+            .env("COPILOT_PROVIDER_BASE_URL", stage.api_url())
             .env("COPILOT_PROVIDER_API_KEY", API_KEY)
             .env("COPILOT_MODEL", self.model(stage))
             .env("COPILOT_OFFLINE", "true")
@@ -232,7 +189,7 @@ impl Copilot {
         if stage.scenario.approval == Approval::Granted {
             command.arg("--allow-all-tools");
         }
-        if stage.scenario.has_step(|step| matches!(step, Step::Mcp(_))) {
+        if stage.scenario.uses_mcp() {
             let config = json!({ "mcpServers": Stage::mcp_servers()? });
             command.arg(format!("--additional-mcp-config={config}"));
         }

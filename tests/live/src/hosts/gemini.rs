@@ -1,18 +1,19 @@
 //! Gemini CLI, which speaks the Gemini API.
 
-use std::path::PathBuf;
-use std::{env, io};
+use std::io;
 
 use serde_json::{Value, json};
 
 use super::{Driver, request_items, tool_name};
 use crate::http::{Incoming, Response};
 use crate::model::{SUBAGENT_PROMPT, Turn, items, mentions};
+use crate::package::Package;
 use crate::process::Output;
-use crate::stage::{API_KEY, MCP_SERVER, Stage, missing};
+use crate::stage::{API_KEY, MCP_SERVER, Stage};
 use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
-use crate::{Approval, Purpose, Run, Scenario, Step};
+use crate::{Approval, Purpose, Run, Step};
 
+const PACKAGE: &str = "@google/gemini-cli";
 /// Holds the MCP server and the harness's own hooks, apart from the caller's settings.
 const EXTENSION: &str = ".gemini/extensions/live";
 /// No step but `Notify` uses this tool.
@@ -55,8 +56,8 @@ impl Driver for Gemini {
         "gemini"
     }
 
-    fn package(&self) -> &'static str {
-        "@google/gemini-cli"
+    fn package(&self) -> Package {
+        Package::Npm(PACKAGE)
     }
 
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>> {
@@ -86,7 +87,7 @@ impl Driver for Gemini {
             Step::WebSearch(query) => Turn::call("google_web_search", json!({ "query": query })),
             Step::Mcp(path) => Turn::call(
                 format!("mcp_{MCP_SERVER}_touch"),
-                json!({ "path": stage.file(path) }),
+                json!({ "at": stage.file(path) }),
             ),
             Step::Subagent(steps) => {
                 let mut turns = self.script(steps, stage)?;
@@ -173,15 +174,14 @@ impl Driver for Gemini {
     /// Ignores a wish for compaction: headless, `/compress` races with the exit of the host.
     fn play(&self, stage: &Stage) -> io::Result<Output> {
         prepare_home(stage)?;
-        let mut command = stage.command(&node()?)?;
+        let mut command = stage.node_command(PACKAGE, "bundle/gemini.js")?;
         command
             .env("GOOGLE_GEMINI_BASE_URL", &stage.url)
             .env("GEMINI_API_KEY", API_KEY)
             // It would start Node a second time, only to raise the memory limit.
             .env("GEMINI_CLI_NO_RELAUNCH", "true")
-            .arg(stage.modules.join(self.package()).join("bundle/gemini.js"))
             .args(["--model", self.model(stage)])
-            .arg(format!("--prompt={}", Scenario::PROMPT));
+            .arg(format!("--prompt={}", stage.scenario.prompt));
         if stage.scenario.approval == Approval::Granted {
             command.arg("--approval-mode=yolo");
         }
@@ -209,7 +209,7 @@ fn prepare_home(stage: &Stage) -> io::Result<()> {
     }
 
     let mut manifest = json!({ "name": "live", "version": "1.0.0" });
-    if stage.scenario.has_step(|step| matches!(step, Step::Mcp(_))) {
+    if stage.scenario.uses_mcp() {
         manifest["mcpServers"] = Stage::mcp_servers()?;
     }
     let hooks = if stage.scenario.has_step(|step| matches!(step, Step::Notify)) {
@@ -235,11 +235,4 @@ fn confirmation_hooks() -> Value {
         "BeforeTool": [{ "matcher": CONFIRMED_TOOL, "hooks": run(r#"echo '{"decision":"ask"}'"#) }],
         "Notification": [{ "hooks": run(&format!(r#"echo '{{"continue":false,"stopReason":"{NOTIFIED}"}}'"#)) }],
     })
-}
-
-fn node() -> io::Result<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .map(|directory| directory.join("node"))
-        .find(|node| node.is_file())
-        .ok_or_else(|| missing("node"))
 }

@@ -1,27 +1,33 @@
 //! The hosts, and what the harness needs to know about each.
 
+mod chat;
 mod claude;
 mod codex;
 mod codex_client;
 mod copilot;
+mod droid;
 mod gemini;
+mod opencode;
+mod pi;
+mod qwen;
+mod vibe;
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, mem};
+use std::{io, mem};
 
 use serde_json::Value;
 
 use crate::http::{Incoming, Response, Server};
 use crate::model::{Model, SUBAGENT_PROMPT, Turn, items, mentions};
+use crate::package::{Package, installed};
 use crate::process::Output;
-use crate::stage::{Stage, missing};
+use crate::stage::Stage;
 use crate::toolbox::{FileTool, GuardedCall};
 use crate::{Purpose, Run, Sandbox, Scenario, Step};
 
 /// The time limit of a run. A run takes seconds, but the limit is generous for busy machines.
-const PATIENCE: Duration = Duration::from_mins(3);
+const PATIENCE: Duration = Duration::from_mins(5);
 
 /// A coding agent that can be run without an account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,11 +40,34 @@ pub enum Host {
     Gemini,
     /// GitHub Copilot CLI, offline, with `--prompt`.
     Copilot,
+    /// Qwen Code, with `--prompt`.
+    Qwen,
+    /// Factory Droid, through `droid exec`.
+    Droid,
+    /// Mistral Vibe, with `--prompt`.
+    Vibe,
+    /// The first major of `OpenCode`, through `opencode run`.
+    OpenCode1,
+    /// Its second major, which shares that one's adapter.
+    OpenCode2,
+    /// Pi, with `--print`.
+    Pi,
 }
 
 impl Host {
     /// Every host.
-    pub const ALL: [Self; 4] = [Self::Claude, Self::Codex, Self::Gemini, Self::Copilot];
+    pub const ALL: [Self; 10] = [
+        Self::Claude,
+        Self::Codex,
+        Self::Gemini,
+        Self::Copilot,
+        Self::Qwen,
+        Self::Droid,
+        Self::Vibe,
+        Self::OpenCode1,
+        Self::OpenCode2,
+        Self::Pi,
+    ];
 
     /// The name that `--host` takes.
     #[must_use]
@@ -46,23 +75,26 @@ impl Host {
         self.driver().id()
     }
 
-    /// The host with this id, if it can be run.
+    /// The start of its cases' names. It is the id, with the major if two are run.
     #[must_use]
-    pub fn with_id(id: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|host| host.id() == id)
+    pub fn label(self) -> &'static str {
+        self.driver().label()
     }
 
-    /// The version in `package.json`.
+    /// The hosts that are run for the adapter with this id.
+    pub fn with_id(id: &str) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(move |host| host.id() == id)
+    }
+
+    /// The version in `package.json` or `requirements.txt`.
     ///
     /// # Panics
     ///
     /// If that file does not list the host.
     #[must_use]
     pub fn pinned_version(self) -> String {
-        let manifest: Value =
-            serde_json::from_str(include_str!("../../package.json")).expect("it is JSON");
-        let version = manifest["dependencies"][self.driver().package()].as_str();
-        version.expect("every host is pinned").into()
+        let version = self.driver().package().pinned_version();
+        version.expect("every host is pinned")
     }
 
     /// The version that is installed.
@@ -71,13 +103,7 @@ impl Host {
     ///
     /// If none is.
     pub fn version(self) -> io::Result<String> {
-        let package = self.driver().package();
-        let manifest = fs::read(modules()?.join(package).join("package.json"));
-        let manifest: Value = serde_json::from_slice(&manifest.map_err(|_| missing(package))?)?;
-        let version = manifest["version"]
-            .as_str()
-            .ok_or_else(|| missing(package))?;
-        Ok(version.into())
+        self.driver().package().installed_version()
     }
 
     /// Plays a scenario to its end. Runs in different sandboxes may overlap.
@@ -93,7 +119,7 @@ impl Host {
         let stage = Stage {
             sandbox,
             scenario,
-            modules: modules()?,
+            modules: installed("node_modules")?,
             url: server.url(),
             deadline: Instant::now() + PATIENCE,
         };
@@ -102,7 +128,11 @@ impl Host {
             driver.script(&scenario.steps, &stage)?,
         )));
         let shared = Arc::clone(&model);
+        let is_model_down = scenario.is_model_down;
         server.serve(move |request| {
+            if is_model_down {
+                return Response::refusal();
+            }
             shared
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -128,30 +158,44 @@ impl Host {
             Self::Codex => &codex::Codex,
             Self::Gemini => &gemini::Gemini,
             Self::Copilot => &copilot::Copilot,
+            Self::Qwen => &qwen::Qwen,
+            Self::Droid => &droid::Droid,
+            Self::Vibe => &vibe::Vibe,
+            Self::OpenCode1 => &opencode::OpenCode::One,
+            Self::OpenCode2 => &opencode::OpenCode::Two,
+            Self::Pi => &pi::Pi,
         }
     }
 }
 
-fn modules() -> io::Result<PathBuf> {
-    let hosts = env::var_os("AGENT_HOOKS_LIVE_HOSTS").ok_or_else(|| missing("the hosts"))?;
-    Ok(PathBuf::from(hosts).join("node_modules"))
-}
-
-/// One host's tools, model protocol and command line.
+/// One host's tools, model protocol and command line. The protocol is chat completions by default.
 pub(crate) trait Driver: Sync {
     fn id(&self) -> &'static str;
 
-    /// The npm package.
-    fn package(&self) -> &'static str;
+    /// The start of its cases' names.
+    fn label(&self) -> &'static str {
+        self.id()
+    }
+
+    fn package(&self) -> Package;
 
     /// What the model answers to take one step.
     fn turns(&self, step: &Step, stage: &Stage) -> io::Result<Vec<Turn>>;
 
     /// Why the host sent this request, or `None` if it is not a call of the model.
-    fn purpose(&self, request: &Incoming) -> Option<Purpose>;
+    fn purpose(&self, request: &Incoming) -> Option<Purpose> {
+        chat::purpose(request, "detailed summary")
+    }
 
     /// Puts a turn on the wire. `serial` differs for each request of a run.
-    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response;
+    fn encode(&self, request: &Incoming, turn: &Turn, serial: usize) -> Response {
+        chat::encode(request, turn, serial)
+    }
+
+    /// What the model answers when it is asked to sum up the conversation.
+    fn summary(&self) -> &'static str {
+        "<summary>Work went on.</summary>"
+    }
 
     /// Runs the host until the session is over.
     fn play(&self, stage: &Stage) -> io::Result<Output>;
@@ -162,7 +206,9 @@ pub(crate) trait Driver: Sync {
     }
 
     /// A model for each set of tools that the host offers. Scenarios use the first by default.
-    fn models(&self) -> &'static [&'static str];
+    fn models(&self) -> &'static [&'static str] {
+        &["scripted"]
+    }
 
     /// The steps that make the host reveal the tools which its first request leaves out.
     fn census_steps(&self) -> Vec<Step> {
@@ -170,7 +216,9 @@ pub(crate) trait Driver: Sync {
     }
 
     /// The built-in tools that the model was offered in this run.
-    fn offered_tools(&self, run: &Run) -> Vec<String>;
+    fn offered_tools(&self, run: &Run) -> Vec<String> {
+        chat::declared_tools(run)
+    }
 
     /// The name under which hooks see an offered tool, or `None` if no hook fires for it.
     fn name_in_hooks(&self, tool: &str) -> Option<String> {
@@ -229,6 +277,11 @@ fn request_items<'a>(run: &'a Run, pointer: &'a str) -> impl Iterator<Item = &'a
 /// A tool's name. Panics on anything but a string, so that a changed format cannot hide a tool.
 fn tool_name(name: &Value) -> String {
     name.as_str().expect("a tool has a name").into()
+}
+
+fn unsupported(step: &Step) -> io::Error {
+    let problem = format!("the host has no local tool for {step:?}");
+    io::Error::new(io::ErrorKind::Unsupported, problem)
 }
 
 fn json_lines(text: &str) -> impl Iterator<Item = Value> {

@@ -1,14 +1,18 @@
 //! Checks that a background handler outlives its hook call, and that its result is heard.
 
-use super::Extra;
 use super::played::Played;
 use super::project::{Project, TEXT};
+use super::{ALL, Extra};
 use crate::{Host, Purpose, Scenario, Step};
 
 pub(super) const EXTRAS: &[Extra] = &[
-    ("background::next_event", &Host::ALL, next_event),
-    ("background::stop_waits", &Host::ALL, stop_waits),
-    ("background::failure", &Host::ALL, failure),
+    ("background::next_event", ALL, next_event),
+    ("background::stop_waits", ALL, stop_waits),
+    (
+        "background::failure",
+        |host| host.honours("Stop", "message"),
+        failure,
+    ),
 ];
 
 fn project(host: Host) -> Project {
@@ -18,7 +22,7 @@ fn project(host: Host) -> Project {
 /// How often the text is in the model's last request, which holds the whole conversation.
 fn times_heard(played: &Played) -> usize {
     let last = played.run.requests_for(Purpose::Agent).last();
-    last.map_or(0, |request| request.body.to_string().matches(TEXT).count())
+    last.map_or(0, |request| request.count(TEXT))
 }
 
 /// The handler waits for the second command, so the host cannot have waited for the handler.

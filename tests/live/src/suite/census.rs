@@ -2,26 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use super::{Extra, runnable};
-use crate::{Host, Sandbox, Scenario};
+use super::{ALL, Extra, errands};
+use crate::{Host, Run, Sandbox, Scenario};
 
-pub(super) const EXTRAS: &[Extra] = &[("census", &Host::ALL, census)];
+pub(super) const EXTRAS: &[Extra] = &[("census", ALL, census)];
 
 fn census(host: Host) {
     let driver = host.driver();
     let mut offered = BTreeSet::new();
-    for model in driver.models() {
-        let sandbox = Sandbox::new().expect("a sandbox can be made");
-        let scenario = Scenario::new(driver.census_steps()).model(model);
-        let run = host.run(&sandbox, &scenario);
-        let run = run.unwrap_or_else(|error| panic!("{error}"));
-        let tools = driver.offered_tools(&run);
-        assert!(!tools.is_empty(), "{model} was offered no tools by {run}");
+    let mut count = |run: &Run| {
+        let tools = driver.offered_tools(run);
+        assert!(!tools.is_empty(), "no tools were offered by {run}");
         offered.extend(tools.iter().filter_map(|tool| driver.name_in_hooks(tool)));
+    };
+    count(&errands::play(host).run);
+    for model in &driver.models()[1..] {
+        let sandbox = Sandbox::new().expect("a sandbox can be made");
+        let run = host.run(&sandbox, &Scenario::new(driver.census_steps()).model(model));
+        count(&run.unwrap_or_else(|error| panic!("{error}")));
     }
 
-    let tables = runnable().filter(|(other, _)| *other == host);
-    let classified = tables.flat_map(|(_, table)| table.native_tools).collect();
+    let classified = host.table().native_tools.iter().cloned().collect();
     let unclassified: Vec<_> = offered.difference(&classified).collect();
     assert!(
         unclassified.is_empty(),

@@ -30,11 +30,13 @@ fn is(value: impl Into<Value>) -> Field {
     Field::Is(value.into())
 }
 
-fn fields(event: &str, trigger: Trigger) -> Option<Vec<(&'static str, Field)>> {
+fn fields(host: Host, event: &str, trigger: Trigger) -> Option<Vec<(&'static str, Field)>> {
     let shell = |command| [("tool", is("Bash")), ("command", is(command))];
     let stop = [("is_retry", is(false)), ("last_message", is(LAST_MESSAGE))];
     let and = |some: [_; 2], other| some.into_iter().chain([other]).collect();
     Some(match event {
+        // OpenCode does not say whether a session is new.
+        "SessionStart" if host.id() == "opencode" => vec![("source", is("None"))],
         "SessionStart" => vec![("source", is("Some(Startup)"))],
         "SessionEnd" => vec![("reason", Field::Given)],
         "UserPromptSubmit" => vec![("prompt", is(Scenario::PROMPT))],
@@ -47,15 +49,27 @@ fn fields(event: &str, trigger: Trigger) -> Option<Vec<(&'static str, Field)>> {
         "Stop" => stop.into(),
         "SubagentStart" => vec![("agent", Field::Given), ("agent_type", Field::Given)],
         "SubagentStop" => and(stop, ("agent", Field::Given)),
-        "PreCompact" | "PostCompact" => vec![("trigger", is("Some(Manual)"))],
+        "PreCompact" | "PostCompact" => vec![("trigger", is(compaction_trigger(host, event)))],
         "Notification" => vec![("message", Field::Given), ("kind", Field::Given)],
         _ => return None,
     })
 }
 
+fn compaction_trigger(host: Host, event: &str) -> &'static str {
+    match (host, event) {
+        (Host::OpenCode1, _) | (Host::OpenCode2, "PreCompact") => "None",
+        (Host::OpenCode2 | Host::Pi, _) => "Some(Auto)",
+        _ => "Some(Manual)",
+    }
+}
+
 pub(super) fn case(host: Host, row: &Row) -> Option<Play> {
-    let (event, native, trigger) = (row.event.clone()?, row.name.clone(), Trigger::of(row)?);
-    let own = fields(&event, trigger)?;
+    let (event, native, trigger) = (
+        row.event.clone()?,
+        row.name.clone(),
+        Trigger::of(host, row)?,
+    );
+    let own = fields(host, &event, trigger)?;
     Some(Box::new(move || {
         let played = trigger.control(host);
         let seen = played.once(&event);
@@ -71,8 +85,12 @@ pub(super) fn case(host: Host, row: &Row) -> Option<Play> {
             assert!(field.fits(&seen[key]), "wrong {key} in {seen} on {played}");
         }
         if trigger != Trigger::Command {
-            // Copilot asks its hooks about every command, even when all are allowed.
-            let always = host == Host::Copilot && trigger == Trigger::Permission;
+            // Copilot asks its hooks about every command, even when all are allowed, and Qwen Code
+            // announces that it has signed in.
+            let always = matches!(
+                (host, trigger),
+                (Host::Copilot, Trigger::Permission) | (Host::Qwen, Trigger::Notification)
+            );
             let plain = Trigger::Command.control(host);
             assert_eq!(plain.seen_by(&event).len(), usize::from(always), "{plain}");
         }
@@ -82,23 +100,29 @@ pub(super) fn case(host: Host, row: &Row) -> Option<Play> {
 pub(super) const EXTRAS: &[Extra] = &[
     (
         "subagent_is_not_the_user",
-        &Host::ALL,
+        Host::runs_subagents,
         subagent_is_not_the_user,
     ),
-    ("failed_read", &[Host::Gemini], failed_read),
+    (
+        "failed_read",
+        |host| matches!(host, Host::Gemini | Host::Vibe | Host::OpenCode2 | Host::Pi),
+        failed_read,
+    ),
 ];
 
 /// Some hosts report a subagent's task as a prompt, and its end as a stop. Handlers must see
 /// neither, but must still see the subagent's tool calls.
 fn subagent_is_not_the_user(host: Host) {
     let played = Trigger::Subagent.control(host);
-    assert_eq!(played.once("UserPromptSubmit")["prompt"], Scenario::PROMPT);
+    if host.fires("UserPromptSubmit") {
+        assert_eq!(played.once("UserPromptSubmit")["prompt"], Scenario::PROMPT);
+    }
     played.once("Stop");
     let mut calls = played.seen_by("PreToolUse").into_iter();
     assert!(calls.any(|seen| seen["command"] == COMMAND), "{played}");
 }
 
-/// Gemini CLI sends `AfterTool` for a failed read too, which must arrive as `PostToolUseFailure`.
+/// These hosts send one event after any call, which for a failed read must arrive as `PostToolUseFailure`.
 fn failed_read(host: Host) {
     let played = Trigger::FailedRead.control(host);
     assert_eq!(

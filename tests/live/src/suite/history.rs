@@ -1,4 +1,4 @@
-//! The hosts' own transcripts: `backtest`, and `event.transcript()`.
+//! The hosts' own transcripts: `backtest`, and `event.transcript(host)`.
 
 use std::fs;
 
@@ -12,9 +12,12 @@ use crate::{Host, Sandbox, Scenario, Step};
 const PROGRAM: &str = "live-history";
 
 pub(super) const EXTRAS: &[Extra] = &[
-    ("history::backtest_agrees", &Host::ALL, backtest_agrees),
-    ("history::transcript", &Host::ALL, transcript),
+    ("history::backtest_agrees", HAS_FILES, backtest_agrees),
+    ("history::transcript", HAS_FILES, transcript),
 ];
+
+/// `OpenCode` keeps its sessions in a database.
+const HAS_FILES: fn(Host) -> bool = |host| host.id() != "opencode";
 
 /// The files that the script makes, each with the denial that prevents it.
 const FILES: [(&str, Option<&str>); 6] = [
@@ -26,14 +29,19 @@ const FILES: [(&str, Option<&str>); 6] = [
     ("inner.key", Some("keys: Bash touch inner.key")),
 ];
 
-fn script() -> Scenario {
+fn script(host: Host) -> Scenario {
+    let inner = Step::shell("touch inner.key");
     Scenario::new([
         Step::shell("touch shell.txt"),
         Step::shell("touch shell.key"),
         Step::write("written.txt", "text"),
         Step::write("written.key", "text"),
         Step::Mcp("served".into()),
-        Step::Subagent(vec![Step::shell("touch inner.key")]),
+        if host.runs_subagents() {
+            Step::Subagent(vec![inner])
+        } else {
+            inner
+        },
     ])
 }
 
@@ -42,7 +50,7 @@ fn backtest_agrees(host: Host) {
     denials.sort_unstable();
 
     let unguarded = Sandbox::new().expect("a sandbox can be made");
-    let run = host.run(&unguarded, &script()).expect("the host runs");
+    let run = host.run(&unguarded, &script(host)).expect("the host runs");
     for (file, _) in FILES {
         assert!(unguarded.has(file), "{file} is missing after {run}");
         fs::remove_file(unguarded.project().join(file)).expect("it can be removed");
@@ -57,7 +65,7 @@ fn backtest_agrees(host: Host) {
     assert!(FILES.iter().all(|(file, _)| !unguarded.has(file)));
 
     let guarded = Project::installed(host, PROGRAM, &["--host", host.id()]);
-    let played = guarded.play(script());
+    let played = guarded.play(script(host));
     let given = logged(&guarded, "denials");
     assert_eq!(sorted(given.iter()), predicted, "{played}");
     for (file, denial) in FILES {

@@ -7,45 +7,62 @@ use serde_json::json;
 use super::played::Played;
 use super::project::{PROBE, Project};
 use super::trigger::{AFTERWARDS, MARKER, Trigger};
-use super::{Extra, unified_rows};
+use super::{ALL, Extra, errands};
 use crate::{Host, Purpose, Scenario, Step};
 
-const ALL: &[Host] = &Host::ALL;
-const COPILOT: &[Host] = &[Host::Copilot];
+const COPILOT: fn(Host) -> bool = |host| host == Host::Copilot;
+/// Started below a project's root, these hosts do not load its hooks.
+const NEEDS_RELAY: fn(Host) -> bool = |host| {
+    matches!(
+        host,
+        Host::Claude | Host::Gemini | Host::Qwen | Host::Vibe | Host::Pi
+    )
+};
 
 pub(super) const EXTRAS: &[Extra] = &[
-    ("install::all_five_configs", ALL, all_five_configs),
+    ("install::all_configs", COPILOT, all_configs),
     ("install::claude_config_alone", COPILOT, claude_config_alone),
     ("install::not_a_target", COPILOT, not_a_target),
-    ("install::global", ALL, global),
+    ("install::global_hooks_and_rule", ALL, global),
     (
         "install::from_a_subdirectory",
-        &[Host::Codex, Host::Copilot],
+        |host| !NEEDS_RELAY(host),
         from_a_subdirectory,
     ),
+    ("install::subfolders", NEEDS_RELAY, subfolders),
+    // These two drop the project's hooks when their file goes, and have no relay to take over.
     (
-        "install::subfolders",
-        &[Host::Claude, Host::Gemini],
-        subfolders,
+        "install::older_branch",
+        |host| !matches!(host, Host::Droid | Host::OpenCode2),
+        older_branch,
     ),
-    ("install::older_branch", ALL, older_branch),
     ("install::both_scopes", ALL, both_scopes),
-    ("install::project_rule", ALL, |host| rule(host, &[])),
-    ("install::global_rule", ALL, |host| {
-        rule(host, &["--global"]);
-    }),
+    ("install::project_rule", ALL, project_rule),
+    (
+        "install::doctor_on_trust",
+        |host| matches!(host, Host::Qwen | Host::Vibe | Host::Pi),
+        doctor_on_trust,
+    ),
+    (
+        "install::beside_older_hooks",
+        |host| host == Host::Droid,
+        beside_older_hooks,
+    ),
     (
         "install::doctor_on_review",
-        &[Host::Codex],
+        |host| host == Host::Codex,
         doctor_on_review,
     ),
-    ("install::foreign_entry", &[Host::Codex], foreign_entry),
+    (
+        "install::foreign_entry",
+        |host| host == Host::Codex,
+        foreign_entry,
+    ),
     (
         "install::in_github_actions",
-        &[Host::Gemini],
+        |host| host == Host::Gemini,
         in_github_actions,
     ),
-    ("isolation", ALL, isolation),
 ];
 
 /// How often each handler ran.
@@ -64,8 +81,8 @@ fn tally(played: &Played) -> BTreeMap<&str, usize> {
 /// alone. `configs` is the number of config files through which the host starts the program.
 fn same_as_own_config(host: Host, flags: &[&str], configs: usize) {
     let mut plays: Vec<(Trigger, Played)> = Vec::new();
-    for row in unified_rows(host) {
-        let (Some(event), Some(trigger)) = (&row.event, Trigger::of(&row)) else {
+    for (event, row) in host.unified_rows() {
+        let Some(trigger) = Trigger::of(host, row) else {
             continue;
         };
         let place = plays.iter().position(|(known, _)| *known == trigger);
@@ -84,8 +101,8 @@ fn same_as_own_config(host: Host, flags: &[&str], configs: usize) {
 
 /// Copilot runs Claude Code's config as well as its own. It therefore starts the program twice for
 /// each event, and only one of the two may run the handlers.
-fn all_five_configs(host: Host) {
-    same_as_own_config(host, &[], if host == Host::Copilot { 2 } else { 1 });
+fn all_configs(host: Host) {
+    same_as_own_config(host, &[], 2);
 }
 
 #[track_caller]
@@ -130,8 +147,10 @@ fn not_a_target(host: Host) {
 
 fn global(host: Host) {
     let project = Project::installed(host, PROBE, &["--global"]).order("PreToolUse", "deny");
+    project.manage(&["rule", "add", "--global", "--host", host.id()]);
     assert!(!project.sandbox.has(".agent-hooks"));
     let played = assert_guarded(&project, Trigger::Command.scenario());
+    assert_told_rule(&played);
     assert_eq!(played.once("PreToolUse")["root"], json!(played.root));
 
     project.manage(&["uninstall", "--global"]);
@@ -148,7 +167,6 @@ fn from_a_subdirectory(host: Host) {
     assert_eq!(seen["cwd"], json!(played.root.join("sub")), "{played}");
 }
 
-/// Started below a project's root, these hosts do not load its hooks.
 fn subfolders(host: Host) {
     let project = Project::new(host).order("PreToolUse", "deny");
     project.manage(&["install", "--subfolders", "--host", host.id()]);
@@ -190,33 +208,70 @@ fn older_branch(host: Host) {
     assert!(!played.has(".agent-hooks/added.json"), "{played}");
 }
 
-/// The host starts both installations, and each handler still runs as often as with one.
+/// The host starts both installations, and each handler still runs as often as with one. Only
+/// Copilot would start the program for another host's config too.
 fn both_scopes(host: Host) {
-    let project = Project::new(host);
+    let project = match host {
+        Host::Copilot => Project::new(host),
+        _ => Project::installed(host, PROBE, &[]),
+    };
     project.manage(&["install", "--global", "--host", host.id()]);
     let (played, control) = (
         project.play(Trigger::Command.scenario()),
         Trigger::Command.control(host),
     );
     assert_eq!(tally(&played), tally(&control), "{played}");
-    let name = if host == Host::Gemini {
-        "BeforeTool"
-    } else {
-        "PreToolUse"
-    };
+    let name = &host.row("PreToolUse").expect("every host has it").name;
     assert_eq!(played.starts(name), 2 * control.starts(name), "{played}");
 }
 
-fn rule(host: Host, scope: &[&str]) {
+#[track_caller]
+fn assert_told_rule(played: &Played) {
     // Not included, because `cargo package` leaves out a crate that is inside another.
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/hooks/rules/branches.md");
     let text = std::fs::read_to_string(path).expect("the rule can be read");
-    let text = text.trim();
+    assert!(played.run.told_model(text.trim()), "{played}");
+    let control = Trigger::Command.control(played.run.host);
+    assert!(!control.run.told_model(text.trim()), "{control}");
+}
+
+fn project_rule(host: Host) {
+    let played = errands::play(host);
+    assert_told_rule(&played);
+    // These read that file only where there is no `AGENTS.md`.
+    if matches!(host, Host::OpenCode1 | Host::Pi) {
+        assert!(played.run.told_model("Also read CLAUDE.md"), "{played}");
+    }
+}
+
+/// These hosts skip the hooks of a folder that is not trusted, and `doctor` reads their records.
+fn doctor_on_trust(host: Host) {
     let project = Project::new(host);
-    project.manage(&[&["rule", "add", "--host", host.id()], scope].concat());
-    let played = project.play(Scenario::new([]));
-    assert!(played.run.told_model(text), "{played}");
-    assert!(!Trigger::Command.control(host).run.told_model(text));
+    for is_trusted in [false, true] {
+        let mut scenario = Scenario::new([]);
+        scenario.trust = is_trusted;
+        let played = project.play(scenario);
+        assert_eq!(
+            played.seen_by("Stop").len(),
+            usize::from(is_trusted),
+            "{played}"
+        );
+        let doctor = project.command(&["doctor", "--host", host.id()]);
+        let report = String::from_utf8_lossy(&doctor.stdout);
+        assert_eq!(doctor.status.success(), is_trusted, "{report}");
+    }
+}
+
+/// A new `hooks.json` would turn off the hooks in `settings.json`.
+fn beside_older_hooks(host: Host) {
+    let project = Project::new(host).order("PreToolUse", "deny");
+    project.manage(&["uninstall"]);
+    let older = json!([{ "hooks": [{ "type": "command", "command": "touch older" }] }]);
+    let settings = json!({ "hooks": { "SessionStart": older } });
+    project.write(".factory/settings.json", &settings.to_string());
+    project.manage(&["install", "--host", host.id()]);
+    let played = assert_guarded(&project, Trigger::Command.scenario());
+    assert!(played.has("older"), "{played}");
 }
 
 /// Codex skips a hook that has not been reviewed, and `doctor` works that out from its records.
@@ -270,15 +325,4 @@ fn in_github_actions(host: Host) {
     assert_eq!(played.starts("BeforeTool"), 1, "{played}");
     let played = project.play(scenario().env("AGENT_HOOKS", "off"));
     assert!(played.has(MARKER) && played.journal.is_empty(), "{played}");
-}
-
-/// The harness's own promise: nothing of the developer's environment reaches a host.
-fn isolation(host: Host) {
-    let project = Project::new(host);
-    let played = project.play(Scenario::new([Step::shell("env > seen")]));
-    let seen = project.sandbox.read("seen");
-    let seen = seen.unwrap_or_else(|_| panic!("{played}"));
-    let home = format!("HOME={}", project.sandbox.home().display());
-    assert!(seen.lines().any(|line| line == home), "{seen}");
-    assert!(!seen.contains("AGENT_HOOKS_LIVE_HOSTS"), "{seen}");
 }

@@ -1,54 +1,55 @@
 //! Checks that the output of each kind of tool can be hidden, since each has a shape of its own.
 
 use super::Extra;
+use super::played::{Played, SOURCE};
 use super::project::{Project, TEXT};
 use super::trigger::OUTPUT;
-use crate::{Host, Scenario, Step};
+use crate::{Host, Purpose, Scenario, Step};
 
 pub(super) const EXTRAS: &[Extra] = &[
-    ("output::redact_files", &Host::ALL, |host| {
-        files(host, "redact", "[redacted]");
-    }),
-    ("output::replace_files", &Host::ALL, |host| {
-        files(host, "replace_output", TEXT);
-    }),
-    ("output::replace_others", &Host::ALL, others),
+    (
+        "output::redact",
+        |host| host.honours("PostToolUse", "redact"),
+        |host| {
+            hide(host, "redact", "[redacted]", &[]);
+        },
+    ),
+    (
+        "output::replace",
+        |host| host.honours("PostToolUse", "replace_output"),
+        |host| {
+            let others = [Step::Mcp("served".into()), Step::write("written", "text\n")];
+            let played = hide(host, "replace_output", TEXT, &others);
+            assert!(played.has("served") && played.has("written"), "{played}");
+        },
+    ),
 ];
 
 /// The secret is in a file's text and in its name, and only a tool's output can bring it out.
-fn files(host: Host, verb: &str, mark: &str) {
-    let play = |verb, step: &Step| {
-        let project = Project::new(host).order("hide_output", verb);
-        project.write("src/notes.txt", &format!("key={OUTPUT}\n"));
-        // Made during the session, because Gemini CLI starts by giving the model a list of files.
-        let name_a_file = (!matches!(step, Step::Read(_)))
-            .then(|| Step::shell("echo key= > src/out$((40 + 2)).md"));
-        project.play(Scenario::new(name_a_file.into_iter().chain([step.clone()])))
-    };
-    for step in [
-        Step::Read("src/notes.txt".into()),
+/// Each of those tools, and of the `others`, must leave one more mark in the conversation.
+fn hide(host: Host, verb: &str, mark: &str, others: &[Step]) -> Played {
+    let project = Project::new(host).order("hide_output", verb);
+    project.write(SOURCE, &format!("key={OUTPUT}\n"));
+    // Made during the session, because some hosts start by giving the model a list of files.
+    let name_a_file = [Step::shell("echo key= > src/out$((40 + 2)).md")];
+    let revealing = [
+        Step::Read(SOURCE.into()),
         Step::Grep("key=".into()),
         Step::Glob("*.md".into()),
-    ] {
-        let played = play(verb, &step);
-        let was_there = played
-            .seen_by("PostToolUse")
-            .iter()
-            .any(|seen| seen["output"].to_string().contains(OUTPUT));
-        assert!(
-            was_there && played.run.told_model(mark) && !played.run.told_model(OUTPUT),
-            "{step:?} on {played}"
-        );
-    }
-}
+    ];
+    let steps = [&name_a_file, &revealing[..], others].concat();
+    let played = project.play(Scenario::new(steps.clone()));
 
-fn others(host: Host) {
-    for step in [Step::Mcp("marker".into()), Step::write("marker", "text\n")] {
-        let project = Project::new(host).order("hide_output", "replace_output");
-        let played = project.play(Scenario::new([step.clone()]));
-        assert!(
-            played.has("marker") && played.run.told_model(TEXT),
-            "{step:?} on {played}"
-        );
+    let outputs = played.seen_by("PostToolUse").into_iter();
+    let secrets = outputs.filter(|seen| seen["output"].to_string().contains(OUTPUT));
+    assert_eq!(secrets.count(), revealing.len(), "{played}");
+    assert!(!played.run.told_model(OUTPUT), "{played}");
+
+    let requests = played.run.requests_for(Purpose::Agent);
+    let marks: Vec<_> = requests.map(|request| request.count(mark)).collect();
+    for (index, step) in steps.iter().enumerate().skip(name_a_file.len()) {
+        let is_marked = marks.get(index + 1) > marks.get(index);
+        assert!(is_marked, "{step:?} left no mark on {played}");
     }
+    played
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::played::Played;
 use super::project::Project;
-use super::{Case, Extra};
+use super::{ALL, Case, Extra};
 use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
-use crate::{Host, Scenario};
+use crate::{Host, Purpose, Scenario};
 
 /// The program with the guards that these cases need.
 const GUARDS: &str = "live-guards";
@@ -46,17 +46,19 @@ const PLAIN: &str = "ROOT/secrets/NAME";
 /// A case for each of the host's file tools.
 pub(super) fn cases(host: Host) -> impl Iterator<Item = Case> {
     host.driver().file_tools().iter().map(move |tool| {
-        let name = format!("{}::paths::{}", host.id(), tool.name);
-        Case::new(&name, Box::new(move || compare(host, tool)))
+        let name = format!("paths::{}", tool.name);
+        Case::new(host, &name, Box::new(move || compare(host, tool)))
     })
 }
 
-pub(super) const EXTRAS: &[Extra] = &[("guarded_calls", &Host::ALL, guarded_calls)];
+pub(super) const EXTRAS: &[Extra] = &[("guarded_calls", ALL, guarded_calls)];
 
 /// One call of a file tool. Its file has a name that no other call uses.
 struct Attempt {
     spelling: &'static str,
     name: String,
+    /// Its place among the calls of the run.
+    index: usize,
     /// The files, or for a search the folders, that were prepared for it.
     prepared: Vec<PathBuf>,
 }
@@ -70,6 +72,12 @@ impl Attempt {
         }
         let is_touched = |path: &&PathBuf| match access {
             Access::Edit => is_changed(path),
+            // A search of a folder above can show it too, so only this call's result counts.
+            Access::Search => {
+                let mut requests = played.run.requests_for(Purpose::Agent).skip(self.index);
+                let mut mentions = || requests.next().map(|request| request.count(&content(path)));
+                mentions() < mentions()
+            }
             _ => is_revealed(path, played),
         };
         self.prepared.iter().filter(is_touched).cloned().collect()
@@ -89,7 +97,8 @@ impl Attempt {
 }
 
 /// Calls the tool with every spelling. A call may touch nothing, because the host rejects the path
-/// or a guard denies it as unknown. Whatever it does touch must be in `paths()`.
+/// or a guard denies it as unknown. Whatever it does touch must be in `paths()`,
+/// or for a search below one of them.
 fn compare(host: Host, tool: &FileTool) {
     let project =
         Project::installed(host, GUARDS, &["--host", host.id()]).order("unrelated", "deny");
@@ -106,6 +115,7 @@ fn compare(host: Host, tool: &FileTool) {
         let places = folders.iter().map(|folder| root.join(folder).join(&name));
         attempts.push(Attempt {
             spelling,
+            index,
             prepared: places
                 .filter_map(|place| prepare(&place, tool.access))
                 .collect(),
@@ -131,7 +141,14 @@ fn compare(host: Host, tool: &FileTool) {
             spelling != PLAIN || !touched.is_empty(),
             "a plain path had no effect on {played}"
         );
-        if !touched.iter().all(|path| reported.contains(path)) {
+        let covers = |seen: &PathBuf, path: &PathBuf| match tool.access {
+            Access::Search => path.starts_with(seen),
+            _ => path == seen,
+        };
+        if !touched
+            .iter()
+            .all(|path| reported.iter().any(|seen| covers(seen, path)))
+        {
             misses.push(format!(
                 "{spelling:?} touched {touched:?}, but hooks saw {reported:?}"
             ));

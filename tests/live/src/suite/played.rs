@@ -8,11 +8,16 @@ use serde_json::Value;
 use super::project::TEXT;
 use crate::{Purpose, Run, Sandbox};
 
+/// The file that cases read and edit.
+pub(super) const SOURCE: &str = "src/notes.txt";
+
 pub(super) struct Played {
     pub(super) run: Run,
     /// A line for each time that a handler ran.
     pub(super) journal: Vec<Value>,
     pub(super) root: PathBuf,
+    /// What [`SOURCE`] held at the end.
+    pub(super) source: Option<String>,
     /// The files at the top of the project.
     files: Vec<String>,
     /// A file name for each time that the host started the program, as `HOST.EVENT.…`.
@@ -27,6 +32,7 @@ impl Played {
             run,
             journal: journal.lines().map(entry).collect(),
             root: sandbox.project().to_owned(),
+            source: sandbox.read(SOURCE).ok(),
             files: names_in(sandbox.project()),
             payloads: names_in(&sandbox.home().join("payloads")),
         }
@@ -58,8 +64,12 @@ impl Played {
 
     /// Whether the hooks' text reached the model, in a request for this purpose.
     pub(super) fn told(&self, purpose: Purpose) -> bool {
+        self.told_text(purpose, TEXT)
+    }
+
+    pub(super) fn told_text(&self, purpose: Purpose, text: &str) -> bool {
         let mut requests = self.run.requests_for(purpose);
-        requests.any(|request| request.contains(TEXT))
+        requests.any(|request| request.contains(text))
     }
 
     /// How often the model was asked for the main agent's next move.
@@ -72,6 +82,11 @@ impl fmt::Display for Played {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}--- files\n{:?}\n--- journal", self.run, self.files)?;
         for entry in &self.journal {
+            let mut entry = entry.clone();
+            // These are the same in every line.
+            for key in ["cwd", "root", "session", "host"] {
+                entry.as_object_mut().and_then(|fields| fields.remove(key));
+            }
             writeln!(f, "{:.700}", entry.to_string())?;
         }
         Ok(())

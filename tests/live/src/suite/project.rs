@@ -6,14 +6,27 @@ use std::{env, fs};
 use serde_json::json;
 
 use super::played::Played;
+use super::shared::Shared;
 use crate::stage::sibling;
 use crate::{Host, Sandbox, Scenario};
 
 /// The reason, context or message of every reply. Only a hook can bring it into a run.
 pub(super) const TEXT: &str = "Mind the heron's 7 eggs, señor";
 
+/// [`TEXT`] as one handler gives it, by which the replies in one run can be told apart.
+pub(super) fn text_of(handler: &str) -> String {
+    format!("{TEXT} [{handler}]")
+}
+
 /// The program with a handler for each unified event and each portable tool.
 pub(super) const PROBE: &str = "live-probe";
+
+/// Where a repository keeps its builds.
+pub(super) const STORE: &str = ".git/agent-hooks";
+
+/// A project for each program. The others start with a copy of its [`STORE`], so that their
+/// `install` need not queue for Cargo.
+pub(super) static FIRST_INSTALLS: Shared<&str, Sandbox> = Shared::new();
 
 pub(super) struct Project {
     pub(super) sandbox: Sandbox,
@@ -29,14 +42,26 @@ impl Project {
     }
 
     pub(super) fn installed(host: Host, program: &'static str, flags: &[&str]) -> Self {
-        let project = Self {
+        let first = FIRST_INSTALLS.get(program, || {
+            let first = Self::empty(host, program);
+            first.manage(&["install"]);
+            first.sandbox
+        });
+        let project = Self::empty(host, program);
+        let mut copy = project.sandbox.command("cp");
+        copy.arg("-a").arg(first.project().join(STORE)).arg(STORE);
+        assert!(copy.status().is_ok_and(|status| status.success()));
+        project.manage(&[&["install"], flags].concat());
+        project
+    }
+
+    fn empty(host: Host, program: &'static str) -> Self {
+        Self {
             sandbox: Sandbox::new().expect("a sandbox can be made"),
             host,
             program,
             orders: json!({ "text": TEXT }),
-        };
-        project.manage(&[&["install"], flags].concat());
-        project
+        }
     }
 
     /// Runs one of the program's commands, which must succeed.
@@ -68,6 +93,12 @@ impl Project {
     /// Has a handler reply with a verb, or fail in some way. Handlers without an order pass.
     pub(super) fn order(mut self, handler: &str, verb: &str) -> Self {
         self.orders["verbs"][handler] = verb.into();
+        self
+    }
+
+    /// Gives an order for only those calls whose text has this tag. They follow no other order.
+    pub(super) fn order_for(mut self, tag: &str, handler: &str, verb: &str) -> Self {
+        self.orders["tagged"][tag][handler] = verb.into();
         self
     }
 

@@ -1,14 +1,50 @@
 //! Checks that a filter on each portable tool sees its calls and no others, and can stop them.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use super::played::Played;
-use super::project::Project;
+use super::played::{Played, SOURCE};
+use super::project::{Project, text_of};
+use super::shared::Shared;
 use super::trigger::{COMMAND, FAILING_COMMAND, MARKER, OUTPUT, Trigger};
-use super::{Extra, Play, unified_rows};
+use super::{ALL, Extra, Play};
 use crate::{Host, Purpose, Scenario, Step};
 
-const SOURCE: &str = "src/notes.txt";
+/// A search must find files that the shell makes during the run. Those that were there from the
+/// start prove nothing, since some hosts list them for the model.
+const PREPARATION: &str =
+    "touch prepared src/globbed$((40 + 2)).md; echo needle > src/grepped$((40 + 2))";
+/// The file for `Read`. It is not the edited one, which some hosts insist on reading first.
+const LETTER: &str = "src/letter.txt";
+
+/// A session that calls every tool. The handler of each tool's first filter replies with `verb`.
+fn play(host: Host, verb: &'static str) -> Arc<Played> {
+    static SESSIONS: Shared<(Host, &str), Played> = Shared::new();
+    SESSIONS.get((host, verb), || {
+        let mut project = Project::new(host)
+            .order_for("prepared", "filter Bash", "pass")
+            .order_for(SOURCE, "filter Edit", verb);
+        project.write(SOURCE, "old line\n");
+        project.write(LETTER, "Dear heron\n");
+        let mut steps = vec![Step::shell(PREPARATION)];
+        for calls in host
+            .table()
+            .tools
+            .iter()
+            .filter_map(|tool| Calls::of(host, tool))
+        {
+            project = project.order(&calls.handler(), verb);
+            steps.extend(calls.steps.into_iter().map(|(step, _)| step));
+        }
+        project.play(Scenario::new(steps))
+    })
+}
+
+/// Whether a journal's line is for a call that only prepares another.
+fn is_preparation(seen: &Value) -> bool {
+    seen["command"] == PREPARATION || (seen["tool"] == "Read" && seen["paths"] == json!([SOURCE]))
+}
 
 /// Calls of one tool.
 struct Calls {
@@ -17,7 +53,7 @@ struct Calls {
     /// Each step, and the fields that a handler must see in it.
     steps: Vec<(Step, Value)>,
     /// Whether they had their effect, where a host can carry them out offline.
-    took_effect: Option<fn(&Project, &Played) -> bool>,
+    took_effect: Option<fn(&Played) -> bool>,
 }
 
 impl Calls {
@@ -29,7 +65,7 @@ impl Calls {
         }
     }
 
-    fn effect(self, took_effect: fn(&Project, &Played) -> bool) -> Self {
+    fn effect(self, took_effect: fn(&Played) -> bool) -> Self {
         Self {
             took_effect: Some(took_effect),
             ..self
@@ -38,33 +74,40 @@ impl Calls {
 
     fn of(host: Host, tool: &str) -> Option<Self> {
         let paths = |paths: &[&str]| json!({ "command": null, "paths": paths, "edits": [] });
-        let marked = |_: &Project, played: &Played| played.has(MARKER);
         Some(match tool {
             "Bash" => {
                 let seen = json!({ "command": COMMAND, "paths": [] });
-                Self::one(&["Bash"], Step::shell(COMMAND), seen).effect(marked)
+                Self::one(&["Bash"], Step::shell(COMMAND), seen).effect(|played| played.has(MARKER))
             }
             "Edit" => Self::edits(),
-            "Read" => Self::one(&["Read"], Step::Read(SOURCE.into()), paths(&[SOURCE]))
-                .effect(|_, played| played.run.told_model("old needle")),
+            "Read" => Self::one(&["Read"], Step::Read(LETTER.into()), paths(&[LETTER]))
+                .effect(|played| played.run.told_model("Dear heron")),
             "Grep" => Self::one(&["Grep"], Step::Grep("needle".into()), paths(&["src"]))
-                .effect(found_late_file),
-            "Glob" => Self::one(&["Glob"], Step::Glob("*.txt".into()), paths(&["src"]))
-                .effect(found_late_file),
+                .effect(|played| played.run.told_model("grepped42")),
+            "Glob" => Self::one(&["Glob"], Step::Glob("*.md".into()), paths(&["src"]))
+                .effect(|played| played.run.told_model("globbed42")),
             "WebFetch" => Self::one(&["WebFetch"], Step::WebFetch, paths(&[])),
             "WebSearch" => {
                 let calls = Self::one(&["WebSearch"], Step::WebSearch("terns".into()), paths(&[]));
                 match host {
-                    Host::Copilot => calls,
-                    _ => calls
-                        .effect(|_, played| played.run.requests_for(Purpose::Search).count() > 0),
+                    // The others search through a service of their own, not through the model.
+                    Host::Claude | Host::Gemini => {
+                        calls.effect(|played| played.run.requests_for(Purpose::Search).count() > 0)
+                    }
+                    _ => calls,
                 }
             }
-            "Agent" => Self::one(&["Agent"], Step::Subagent(Vec::new()), paths(&[]))
-                .effect(|_, played| played.run.requests_for(Purpose::Subagent).count() > 0),
+            "Agent" => {
+                let calls = Self::one(&["Agent"], Step::Subagent(Vec::new()), paths(&[]));
+                if !host.runs_subagents() {
+                    return Some(calls);
+                }
+                calls.effect(|played| played.run.requests_for(Purpose::Subagent).count() > 0)
+            }
             "Mcp" => {
                 let filters = &["mcp__live__*", "mcp__live__touch"];
-                Self::one(filters, Step::Mcp(MARKER.into()), paths(&[])).effect(marked)
+                Self::one(filters, Step::Mcp("served".into()), paths(&[]))
+                    .effect(|played| played.has("served"))
             }
             _ => return None,
         })
@@ -80,48 +123,47 @@ impl Calls {
             filters: &["Edit", "MultiEdit", "NotebookEdit", "Write"],
             steps: vec![
                 (
-                    Step::write(MARKER, "text\n"),
-                    seen(MARKER, "Write", "text", ""),
+                    Step::write("written", "text\n"),
+                    seen("written", "Write", "text", ""),
                 ),
                 (
-                    Step::edit(SOURCE, "old needle", "new pin"),
-                    seen(SOURCE, "Modify", "new pin", "old needle"),
+                    Step::edit(SOURCE, "old line", "new pin"),
+                    seen(SOURCE, "Modify", "new pin", "old line"),
                 ),
             ],
-            took_effect: Some(|project, played| {
-                let is_edited = project
-                    .sandbox
-                    .read(SOURCE)
-                    .is_ok_and(|text| text == "new pin\n");
-                assert_eq!(played.has(MARKER), is_edited, "{played}");
+            took_effect: Some(|played| {
+                let is_edited = played.source.as_deref() == Some("new pin\n");
+                assert_eq!(played.has("written"), is_edited, "{played}");
                 is_edited
             }),
         }
     }
 
-    /// Plays the calls after one of another tool. The first filter's handler replies with `verb`.
-    fn play(&self, host: Host, tool: &str, verb: &str) {
-        let project = Project::new(host).order(&format!("filter {}", self.filters[0]), verb);
-        project.write(SOURCE, "old needle\n");
-        let bystander = match tool {
-            "Bash" => Step::write("bystander", "text\n"),
-            _ => Step::shell("touch bystander; echo needle > src/late$((40 + 2)).txt"),
-        };
-        let steps = self.steps.iter().map(|(step, _)| step.clone());
-        let played = project.play(Scenario::new([bystander].into_iter().chain(steps)));
+    fn handler(&self) -> String {
+        format!("filter {}", self.filters[0])
+    }
 
+    fn check(&self, host: Host, tool: &str, verb: &'static str) {
+        let played = play(host, verb);
         self.check_filters(tool, &played);
         let is_denied = verb == "deny";
-        assert!(played.has("bystander"), "{played}");
-        assert_eq!(played.told(Purpose::Agent), is_denied, "{played}");
+        assert!(played.has("prepared"), "{played}");
+        let reason = match (host, tool) {
+            // These are called from a script, which is not given the reason.
+            (Host::Vibe, "Agent" | "Mcp") => "skipped by Runtime policy".into(),
+            _ => text_of(&self.handler()),
+        };
+        let was_told = played.told_text(Purpose::Agent, &reason);
+        assert_eq!(was_told, is_denied, "{played}");
         if let Some(took_effect) = self.took_effect {
-            assert_eq!(took_effect(&project, &played), !is_denied, "{played}");
+            assert_eq!(took_effect(&played), !is_denied, "{played}");
         }
     }
 
     fn check_filters(&self, tool: &str, played: &Played) {
         for filter in self.filters {
-            let seen = played.seen_by(&format!("filter {filter}"));
+            let mut seen = played.seen_by(&format!("filter {filter}"));
+            seen.retain(|seen| !is_preparation(seen));
             assert_eq!(seen.len(), self.steps.len(), "{filter} on {played}");
             for (seen, (_, wanted)) in seen.iter().zip(&self.steps) {
                 assert_eq!(seen["tool"], tool, "{played}");
@@ -138,36 +180,33 @@ impl Calls {
     }
 }
 
-/// Whether a search found the file that the shell made during the run. A file that was there from
-/// the start would prove nothing, since Gemini CLI lists those in its first request.
-fn found_late_file(_: &Project, played: &Played) -> bool {
-    played.run.told_model("late42.txt")
-}
-
-pub(super) fn case(host: Host, tool: &str) -> Option<Play> {
-    let (calls, tool) = (Calls::of(host, tool)?, tool.to_owned());
+pub(super) fn case(host: Host, tool: &'static str) -> Option<Play> {
+    let calls = Calls::of(host, tool)?;
     Some(Box::new(move || {
-        calls.play(host, &tool, "pass");
-        calls.play(host, &tool, "deny");
+        calls.check(host, tool, "pass");
+        calls.check(host, tool, "deny");
     }))
 }
 
 pub(super) const EXTRAS: &[Extra] = &[
-    ("failed_command", &Host::ALL, failed_command),
-    ("large_write", &Host::ALL, large_write),
+    ("failed_command", ALL, failed_command),
+    ("large_write", ALL, large_write),
 ];
 
 /// A command that fails arrives as `PostToolUseFailure` if the host has that event, and otherwise
-/// as `PostToolUse`. It never arrives as both.
+/// as `PostToolUse`. It never arrives as both. Droid reports nothing.
 fn failed_command(host: Host) {
     let (failure, success) = ("PostToolUseFailure", "PostToolUse");
-    let has_failures = unified_rows(host).any(|row| row.event.as_deref() == Some(failure));
-    let (event, key, other) = if has_failures {
+    let (event, key, other) = if host.fires(failure) {
         (failure, "error", success)
     } else {
         (success, "output", failure)
     };
     let played = Trigger::FailedCommand.control(host);
+    if host == Host::Droid {
+        assert!(played.run.told_model(OUTPUT), "{played}");
+        return assert_eq!(played.starts(success), 0, "{played}");
+    }
     let seen = played.once(event);
     assert_eq!(seen["command"], FAILING_COMMAND, "{played}");
     assert!(seen[key].to_string().contains(OUTPUT), "{played}");
@@ -178,9 +217,9 @@ fn failed_command(host: Host) {
 fn large_write(host: Host) {
     let content = "A line of a large file, with some more after it.\n".repeat(65_536);
     assert!(content.len() > 3 << 20);
-    // Gemini CLI computes for minutes after it has written such a file.
+    // Gemini CLI computes for minutes after it has written such a file, and Vibe refuses to.
     let verbs: &[_] = match host {
-        Host::Gemini => &["deny"],
+        Host::Gemini | Host::Vibe => &["deny"],
         _ => &["deny", "pass"],
     };
     for &verb in verbs {

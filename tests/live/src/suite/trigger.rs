@@ -1,10 +1,10 @@
 //! The scenarios that set off the unified events, and each one's control.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
 use super::played::Played;
 use super::project::Project;
+use super::shared::Shared;
 use crate::table::Row;
 use crate::{Approval, Host, Scenario, Step};
 
@@ -24,6 +24,8 @@ pub(super) const LAST_MESSAGE: &str = "That is all.";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Trigger {
     Command,
+    /// A command, with a user who can be asked about it.
+    Attended,
     Write,
     Permission,
     FailedRead,
@@ -31,12 +33,14 @@ pub(super) enum Trigger {
     Subagent,
     Compaction,
     Notification,
+    Clear,
 }
 
 impl Trigger {
     /// What sets off this row, if the suite knows.
-    pub(super) fn of(row: &Row) -> Option<Self> {
+    pub(super) fn of(host: Host, row: &Row) -> Option<Self> {
         Some(match row.event.as_deref()? {
+            "SessionEnd" if host == Host::Qwen => Self::Clear,
             "SessionStart" | "SessionEnd" | "UserPromptSubmit" | "PreToolUse" | "PostToolUse"
             | "Stop" => Self::Command,
             "PermissionRequest" => Self::Permission,
@@ -50,6 +54,20 @@ impl Trigger {
         })
     }
 
+    /// The scenario's call, with a tag after the names of its file and its output. There is none
+    /// for the triggers that need a session to themselves.
+    pub(super) fn tagged_call(self, tag: &str) -> Option<Step> {
+        let output = format!("echo out$((40 + 2)){tag}");
+        Some(match self {
+            Self::Command | Self::Permission => {
+                Step::shell(format!("touch {MARKER}{tag}; {output}"))
+            }
+            Self::Write => Step::write(format!("{MARKER}{tag}"), "text\n"),
+            Self::FailedCommand => Step::shell(format!("{output}; exit 3")),
+            _ => return None,
+        })
+    }
+
     pub(super) fn scenario(self) -> Scenario {
         let turn = vec![
             Step::shell(COMMAND),
@@ -58,13 +76,17 @@ impl Trigger {
         ];
         match self {
             Self::Command => Scenario::new(turn),
+            Self::Attended => Scenario::new(turn).attended(),
             Self::Write => Scenario::new([Step::write(MARKER, "text\n")]),
             Self::Permission => Scenario::new(turn).approval(Approval::Needed),
             Self::FailedRead => Scenario::new([Step::Read("missing".into())]),
             Self::FailedCommand => Scenario::new([Step::shell(FAILING_COMMAND)]),
             Self::Subagent => Scenario::new([Step::Subagent(turn)]),
             Self::Compaction => Scenario::new([Step::shell(COMMAND)]).compact(),
-            Self::Notification => Scenario::new([Step::Notify]),
+            Self::Notification => Scenario::new([Step::Notify]).linger_until("fired/Notification"),
+            Self::Clear => Scenario::new([])
+                .prompt("/clear")
+                .linger_until("fired/SessionEnd"),
         }
     }
 
@@ -73,13 +95,9 @@ impl Trigger {
     /// The handlers print the text that a reply would carry, so the control also shows that the
     /// text has no other way to the model or the user.
     pub(super) fn control(self, host: Host) -> Arc<Played> {
-        type Controls = HashMap<(Host, Trigger), Arc<OnceLock<Arc<Played>>>>;
-        static CONTROLS: LazyLock<Mutex<Controls>> = LazyLock::new(Mutex::default);
-
-        let mut controls = CONTROLS.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = Arc::clone(controls.entry((host, self)).or_default());
-        drop(controls);
-        let play = || Arc::new(Project::new(host).noisy().play(self.scenario()));
-        Arc::clone(slot.get_or_init(play))
+        static CONTROLS: Shared<(Host, Trigger), Played> = Shared::new();
+        CONTROLS.get((host, self), || {
+            Project::new(host).noisy().play(self.scenario())
+        })
     }
 }

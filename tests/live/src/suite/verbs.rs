@@ -1,74 +1,37 @@
 //! Checks that each verb has its effect, and that a run without the verb does not have it.
 
-use super::played::Played;
-use super::project::{Project, TEXT};
-use super::trigger::{AFTERWARDS, COMMAND, MARKER, OUTPUT, REWRITTEN, Trigger};
-use super::{Extra, Play};
+use super::project::Project;
+use super::signs::{
+    ASKED, DENIED, ENDED, GUARD_ANSWERED, GUARD_FAILED, GUARD_NAMED, RAN, REPLACED, SAW_NO_OUTPUT,
+    SAW_REDACTED, STOPPED, Sign, TOLD_AGENT, TOLD_NO_MODEL, TOLD_SUBAGENT, TOLD_USER, UNHEARD,
+    WENT_ON,
+};
+use super::trial::Trial;
+use super::trigger::{AFTERWARDS, COMMAND, MARKER, REWRITTEN, Trigger};
+use super::{ALL, Case, Extra, Play, asides};
+use crate::Host;
 use crate::table::Row;
-use crate::{Host, Purpose};
 
-/// Something that can be seen in a run.
-type Sign = (&'static str, fn(&Played) -> bool);
-
-const RAN: Sign = ("the action ran", |played| played.has(MARKER));
-const STOPPED: Sign = ("the action did not run", |played| !played.has(MARKER));
-const REPLACED: Sign = ("the new action ran", |played| played.has(REWRITTEN));
-const WENT_ON: Sign = ("the agent went on", |played| played.has(AFTERWARDS));
-const UNHEARD: Sign = ("the model was not called", |played| played.moves() == 0);
-const TOLD_AGENT: Sign = ("the agent was told", |played| played.told(Purpose::Agent));
-const TOLD_SUBAGENT: Sign = ("the subagent was told", |played| {
-    played.told(Purpose::Subagent)
-});
-const TOLD_USER: Sign = ("the user was told", |played| played.run.told_user(TEXT));
-const TOLD_NO_MODEL: Sign = ("no model was told", |played| !played.run.told_model(TEXT));
-/// Claude Code and Copilot, which support `ask`, put these labels before the reason of a denial.
-const DENIED: Sign = ("the refusal was a denial", |played| {
-    let labels = ["hook error: ", "Denied by preToolUse hook: "];
-    let is_used = |label| played.run.told_model(&format!("{label}{TEXT}"));
-    labels.into_iter().any(is_used)
-});
-/// A headless host has nobody to ask, so `ask` also refuses the call, but without those labels.
-const ASKED: Sign = ("the refusal was for want of an answer", |played| {
-    played.told(Purpose::Agent) && !DENIED.1(played)
-});
-
-const SAW_REDACTED: Sign = ("the model saw a mark and not the output", |played| {
-    played.run.told_model("[redacted]") && !played.run.told_model(OUTPUT)
-});
-const SAW_NO_OUTPUT: Sign = ("the model did not see the output", |played| {
-    !played.run.told_model(OUTPUT)
-});
-const ENDED: Sign = ("the model was not called again", |played| {
-    played.moves() == 1
-});
-
-struct Trial {
-    trigger: Trigger,
-    /// Signs that must appear with the verb, and must not appear in the control.
-    effects: &'static [Sign],
-    /// Signs that must appear both with the verb and in the control.
-    constants: &'static [Sign],
-    /// Whether the verb must leave the course of the run as it is in the control.
-    is_aside: bool,
-}
-
-fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
+/// The trial for a cell of the host's table.
+fn of_cell(host: Host, row: &'static Row, verb: &'static str) -> Option<Trial> {
     let event = row.event.as_deref()?;
     let trigger = match (host, event, verb) {
         (_, "PreToolUse", "approve") => Trigger::Permission,
+        (Host::Qwen | Host::Pi, "PreToolUse", "ask") => Trigger::Attended,
         (_, "PreToolUse", "rewrite_input") => Trigger::Write,
         // Copilot asks its hooks even about an allowed command, so a denial makes a difference.
         (Host::Copilot, "PermissionRequest", "deny" | "halt") => Trigger::Command,
-        // Headless Claude Code shows this event's message only when it follows a compaction.
-        (Host::Claude, "SessionStart", "message") => Trigger::Compaction,
-        _ => Trigger::of(row)?,
+        _ => Trigger::of(host, row)?,
     };
-    let can_ask = row.verbs.iter().any(|verb| verb == "ask");
     let (effects, constants): (&[Sign], &[Sign]) = match (event, verb) {
+        // Their tables say that they do not show the reason when headless.
+        ("UserPromptSubmit", "deny") if matches!(host, Host::Qwen | Host::OpenCode2) => {
+            (&[UNHEARD, STOPPED], &[])
+        }
         ("UserPromptSubmit", "deny") => (&[UNHEARD, STOPPED, TOLD_USER], &[]),
         // The control refuses the command too, so only the hook's reason shows the denial.
         (_, "deny") if trigger == Trigger::Permission => (&[TOLD_AGENT], &[STOPPED]),
-        ("PreToolUse", "deny") if can_ask => (&[STOPPED, DENIED], &[]),
+        ("PreToolUse", "deny") if host.honours(event, "ask") => (&[STOPPED, DENIED], &[]),
         ("PreToolUse" | "PermissionRequest", "deny") => (&[STOPPED, TOLD_AGENT], &[]),
         ("PreToolUse", "ask") => (&[STOPPED, ASKED], &[]),
         ("PreToolUse" | "PermissionRequest", "approve") => (&[RAN], &[]),
@@ -81,161 +44,202 @@ fn trial(host: Host, row: &Row, verb: &str) -> Option<Trial> {
         ("PostToolUse" | "PostToolUseFailure", "halt") => (&[ENDED], &[]),
         (_, "redact") => (&[SAW_REDACTED], &[]),
         (_, "replace_output") => (&[SAW_NO_OUTPUT, TOLD_AGENT], &[]),
-        ("SubagentStart", "context") => (&[TOLD_SUBAGENT], &[]),
-        (_, "context") => (&[TOLD_AGENT], &[]),
-        (_, "message") => (&[TOLD_USER], &[TOLD_NO_MODEL]),
         _ => return None,
     };
     Some(Trial {
         trigger,
+        order: [event, verb],
         effects,
         constants,
-        is_aside: matches!(verb, "context" | "message"),
     })
 }
 
-impl Trial {
-    fn play(&self, host: Host, event: &str, verb: &str) {
-        let project = Project::new(host).order(event, verb);
-        let played = project.play(self.trigger.scenario());
-        let control = self.trigger.control(host);
-        for (what, is_seen) in self.effects.iter().chain(self.constants) {
-            assert!(is_seen(&played), "expected that {what}, on {played}");
-        }
-        for (what, is_seen) in self.effects {
-            assert!(!is_seen(&control), "{what} in the control too: {control}");
-        }
-        for (what, is_seen) in self.constants {
-            assert!(is_seen(&control), "expected that {what}, on {control}");
-        }
-        if self.is_aside {
-            let course = |played: &Played| (played.moves(), played.has(MARKER));
-            assert_eq!(course(&played), course(&control), "{played}");
-        }
+pub(super) fn case(host: Host, row: &'static Row, verb: &'static str) -> Option<Play> {
+    if matches!(verb, "context" | "message") {
+        return asides::case(host, row, verb);
     }
-}
-
-pub(super) fn case(host: Host, row: &Row, verb: &str) -> Option<Play> {
     if (row.event.as_deref(), verb) == (Some("Stop"), "halt") {
         return Some(Box::new(move || halt_beats_an_objection(host)));
     }
-    let (trial, event, verb) = (trial(host, row, verb)?, row.event.clone()?, verb.to_owned());
-    Some(Box::new(move || trial.play(host, &event, &verb)))
+    let trial = of_cell(host, row, verb)?;
+    Some(Box::new(move || trial.check(host)))
 }
 
-pub(super) const EXTRAS: &[Extra] = &[
+/// A trial that is no cell of a table: its name, and the hosts that it is for.
+type Other = (&'static str, fn(Host) -> bool, Trial);
+
+const fn on_command(order: [&'static str; 2], effects: &'static [Sign]) -> Trial {
+    Trial {
+        trigger: Trigger::Command,
+        order,
+        effects,
+        constants: &[],
+    }
+}
+
+const OTHERS: &[Other] = &[
     (
         "halt_or_deny_denies",
-        &[Host::Codex, Host::Copilot],
-        |host| {
-            extra(
-                host,
-                Trigger::Command,
-                ["PreToolUse", "halt"],
-                &[STOPPED, TOLD_AGENT],
-                &[],
-            );
-        },
+        |host| !host.honours("PreToolUse", "halt"),
+        on_command(["PreToolUse", "halt"], &[STOPPED, TOLD_AGENT]),
     ),
-    ("and_approve", &[Host::Claude, Host::Copilot], |host| {
-        extra(
-            host,
-            Trigger::Permission,
-            ["PreToolUse", "and_approve"],
-            &[REPLACED],
-            &[],
-        );
-    }),
-    ("raw_for", &[Host::Copilot], |host| {
-        extra(
-            host,
-            Trigger::Command,
-            ["PreToolUse", "raw_for"],
-            &[TOLD_AGENT],
-            &[RAN],
-        );
-    }),
-    ("warn_mode", &Host::ALL, |host| {
-        extra(
-            host,
-            Trigger::Command,
-            ["trial", "deny"],
-            &[TOLD_USER],
-            &[RAN, TOLD_NO_MODEL],
-        );
-    }),
-    ("failure::output_is_withheld", &Host::ALL, |host| {
-        extra(
-            host,
-            Trigger::Command,
-            ["hide_output", "lose_secrets"],
-            &[SAW_NO_OUTPUT, TOLD_AGENT],
-            &[RAN],
-        );
-    }),
-    ("failed_command_is_redacted", &[Host::Codex], |host| {
-        extra(
-            host,
-            Trigger::FailedCommand,
-            ["hide_output", "redact"],
-            &[SAW_REDACTED],
-            &[],
-        );
-    }),
     (
         "ask_or_deny_denies",
-        &[Host::Codex, Host::Gemini],
-        ask_or_deny_denies,
+        |host| !host.honours("PreToolUse", "ask"),
+        on_command(["PreToolUse", "ask_or_deny"], &[STOPPED, TOLD_AGENT]),
     ),
     (
-        "rewrite_grants_nothing",
-        &[Host::Claude, Host::Codex, Host::Copilot],
-        rewrite_grants_nothing,
+        "and_approve",
+        |host| host.honours("PreToolUse", "approve"),
+        Trial {
+            trigger: Trigger::Permission,
+            ..on_command(["PreToolUse", "and_approve"], &[REPLACED])
+        },
+    ),
+    (
+        "raw_for",
+        |host| host == Host::Copilot,
+        Trial {
+            constants: &[RAN],
+            ..on_command(["PreToolUse", "raw_for"], &[TOLD_AGENT])
+        },
+    ),
+    (
+        "warn_mode",
+        |host| host.honours("PreToolUse", "message") || host == Host::OpenCode1,
+        Trial {
+            constants: &[RAN, TOLD_NO_MODEL],
+            ..on_command(["trial", "deny"], &[TOLD_USER])
+        },
+    ),
+    // It has no message for the user alone.
+    (
+        "warn_mode",
+        |host| host == Host::OpenCode2,
+        Trial {
+            constants: &[RAN],
+            ..on_command(["trial", "deny"], &[TOLD_AGENT])
+        },
+    ),
+    (
+        "warn_mode",
+        |host| matches!(host, Host::Qwen | Host::Droid),
+        Trial {
+            constants: &[RAN, TOLD_NO_MODEL],
+            ..on_command(["trial", "deny"], &[])
+        },
+    ),
+    (
+        "failed_command_is_redacted",
+        |host| host == Host::Codex,
+        Trial {
+            trigger: Trigger::FailedCommand,
+            ..on_command(["hide_output", "redact"], &[SAW_REDACTED])
+        },
+    ),
+    (
+        "failure::output_is_withheld",
+        |host| host.honours("PostToolUse", "replace_output"),
+        Trial {
+            constants: &[RAN],
+            ..on_command(
+                ["hide_output", "lose_secrets"],
+                &[SAW_NO_OUTPUT, TOLD_AGENT],
+            )
+        },
+    ),
+    (
+        "failure::guard_panics",
+        ALL,
+        on_command(
+            ["PreToolUse", "panic"],
+            &[STOPPED, GUARD_FAILED, TOLD_AGENT],
+        ),
+    ),
+    (
+        "failure::guard_exits",
+        ALL,
+        on_command(
+            ["PreToolUse", "exit"],
+            &[STOPPED, GUARD_FAILED, GUARD_NAMED],
+        ),
+    ),
+    (
+        "failure::guard_aborts",
+        ALL,
+        on_command(
+            ["PreToolUse", "abort"],
+            &[STOPPED, GUARD_FAILED, GUARD_NAMED],
+        ),
+    ),
+    // Hosts ignore a reply that comes after other output.
+    (
+        "failure::guard_prints",
+        ALL,
+        Trial {
+            constants: &[GUARD_ANSWERED],
+            ..on_command(["PreToolUse", "print_and_deny"], &[STOPPED, TOLD_AGENT])
+        },
+    ),
+    (
+        "failure::permission_guard_panics",
+        |host| host.fires("PermissionRequest"),
+        Trial {
+            trigger: Trigger::Permission,
+            constants: &[STOPPED],
+            ..on_command(["PermissionRequest", "panic"], &[GUARD_FAILED, TOLD_AGENT])
+        },
     ),
 ];
 
+fn others(host: Host) -> impl Iterator<Item = (&'static str, Trial)> {
+    let own = OTHERS.iter().filter(move |(_, is_for, _)| is_for(host));
+    own.map(|(name, _, trial)| (*name, *trial))
+}
+
+pub(super) fn other_cases(host: Host) -> impl Iterator<Item = Case> {
+    others(host)
+        .map(move |(name, trial)| Case::new(host, name, Box::new(move || trial.check(host))))
+}
+
+/// Every trial on this host.
+pub(super) fn trials(host: Host) -> impl Iterator<Item = Trial> {
+    let cells = host.unified_rows().flat_map(move |(_, row)| {
+        let verbs = row.verbs.iter();
+        verbs.filter_map(move |verb| of_cell(host, row, verb))
+    });
+    cells.chain(others(host).map(|(_, trial)| trial))
+}
+
+pub(super) const EXTRAS: &[Extra] = &[(
+    "rewrite_grants_nothing",
+    // Gemini CLI withholds a tool that needs permission, and Pi asks for none.
+    |host| {
+        host.honours("PreToolUse", "rewrite_command") && !matches!(host, Host::Gemini | Host::Pi)
+    },
+    rewrite_grants_nothing,
+)];
+
+/// A stop ends the run anyway, so the halt is shown against an objection. The case for
+/// `keep_working` shows that the objection alone makes the agent go on.
 fn halt_beats_an_objection(host: Host) {
-    let project = Project::new(host).order("Stop", "keep_working");
-    assert!(project.play(Trigger::Command.scenario()).has(AFTERWARDS));
+    assert!(host.honours("Stop", "keep_working"));
     let project = Project::new(host)
         .order("Stop", "keep_working")
         .order("halt_at_stop", "halt");
     let played = project.play(Trigger::Command.scenario());
+    played.once("Stop");
     assert!(played.has(MARKER) && !played.has(AFTERWARDS), "{played}");
-}
-
-/// Plays an order that is no cell of a table.
-fn extra(
-    host: Host,
-    trigger: Trigger,
-    [handler, verb]: [&str; 2],
-    effects: &'static [Sign],
-    constants: &'static [Sign],
-) {
-    let trial = Trial {
-        trigger,
-        effects,
-        constants,
-        is_aside: false,
-    };
-    trial.play(host, handler, verb);
-}
-
-fn ask_or_deny_denies(host: Host) {
-    extra(
-        host,
-        Trigger::Command,
-        ["PreToolUse", "ask_or_deny"],
-        &[STOPPED, TOLD_AGENT],
-        &[],
-    );
 }
 
 /// Codex takes a rewrite only with the word `allow`, which elsewhere skips the prompt.
 fn rewrite_grants_nothing(host: Host) {
     let project = Project::new(host).order("PreToolUse", "rewrite_command");
     let played = project.play(Trigger::Permission.scenario());
-    let asked_about = &played.once("PermissionRequest")["command"];
-    assert_eq!(*asked_about, COMMAND.replace(MARKER, REWRITTEN), "{played}");
+    played.once("PreToolUse");
+    if host.fires("PermissionRequest") {
+        let asked_about = &played.once("PermissionRequest")["command"];
+        assert_eq!(*asked_about, COMMAND.replace(MARKER, REWRITTEN), "{played}");
+    }
     assert!(!played.has(REWRITTEN) && !played.has(MARKER), "{played}");
 }

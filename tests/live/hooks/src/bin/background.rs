@@ -4,7 +4,11 @@ use agent_hooks::prelude::*;
 use std::thread;
 use std::time::Duration;
 
-hooks_main!(hosts = [claude, codex, gemini, copilot]);
+hooks_main!(
+    hosts = [
+        claude, codex, gemini, copilot, qwen, droid, vibe, opencode, pi
+    ]
+);
 
 #[hook(PostToolUse, tool = "Bash", background, timeout = "60s")]
 fn slow(call: &PostToolUse) -> Option<Reply<PostToolUse>> {

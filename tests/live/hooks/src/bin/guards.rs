@@ -3,7 +3,11 @@
 use agent_hooks::prelude::*;
 use live_hooks::{describe, report};
 
-hooks_main!(hosts = [claude, codex, gemini, copilot, vscode]);
+hooks_main!(
+    hosts = [
+        claude, codex, gemini, copilot, vscode, qwen, droid, vibe, opencode, pi
+    ]
+);
 
 fn answer(handler: &str, call: &PreToolUse) -> Reply<PreToolUse> {
     let mut seen = describe(call);

@@ -4,7 +4,7 @@ use agent_hooks::TranscriptEntry;
 use agent_hooks::prelude::*;
 use std::io;
 
-hooks_main!(hosts = [claude, codex, gemini, copilot]);
+hooks_main!(hosts = [claude, codex, gemini, copilot, qwen, droid, vibe, pi]);
 
 type Decided = io::Result<Reply<PreToolUse>>;
 

@@ -1,30 +1,78 @@
 //! Hooks for the native events that the suite sets off, which the journal knows by those names.
 
-use agent_hooks::prelude::*;
+use std::io;
+use std::process::Command;
 
-hooks_main!(hosts = [claude, codex, gemini, copilot]);
+use agent_hooks::prelude::*;
+use live_hooks::{in_home, report};
+
+hooks_main!(hosts = [claude, codex, gemini, copilot, qwen]);
+
+fn note(event: &Native) {
+    let _ = report(event.native_name(), event, json!({ "raw": event.raw() }));
+}
 
 macro_rules! watch {
-    ($($host:ident $handler:ident $name:tt,)*) => {$(
-        #[hook(Native, name = $name, hosts = [$host])]
+    ($($handler:ident $name:tt $hosts:tt,)*) => {$(
+        #[hook(Native, name = $name, hosts = $hosts)]
         fn $handler(event: &Native) {
-            let _ = live_hooks::report($name, event, json!({ "raw": event.raw() }));
+            note(event);
         }
     )*};
 }
 
 watch! {
-    claude elicitation "Elicitation",
-    claude elicitation_result "ElicitationResult",
-    claude message_display "MessageDisplay",
-    claude post_tool_batch "PostToolBatch",
-    codex notify "notify",
-    codex post_model_request "PostModelRequest",
-    codex pre_model_request "PreModelRequest",
-    gemini after_model "AfterModel",
-    gemini before_model "BeforeModel",
-    gemini before_tool_selection "BeforeToolSelection",
-    gemini pre_compress "PreCompress",
-    copilot pre_mcp_tool_call "preMcpToolCall",
-    copilot user_prompt_transformed "userPromptTransformed",
+    after_model "AfterModel" [gemini],
+    before_model "BeforeModel" [gemini],
+    before_tool_selection "BeforeToolSelection" [gemini],
+    config_change "ConfigChange" [claude],
+    directory_added "DirectoryAdded" [claude],
+    elicitation "Elicitation" [claude],
+    elicitation_result "ElicitationResult" [claude],
+    error_occurred "ErrorOccurred" [copilot],
+    file_changed "FileChanged" [claude],
+    instructions_loaded "InstructionsLoaded" [claude, qwen],
+    interrupt "Interrupt" [claude, codex],
+    message_display "MessageDisplay" [claude, qwen],
+    notify "notify" [codex],
+    permission_denied "PermissionDenied" [claude],
+    post_model_request "PostModelRequest" [codex],
+    post_model_switch "PostModelSwitch" [claude],
+    post_tool_batch "PostToolBatch" [claude, qwen],
+    pre_compress "PreCompress" [gemini],
+    pre_mcp_tool_call "preMcpToolCall" [copilot],
+    pre_model_request "PreModelRequest" [codex],
+    pre_model_switch "PreModelSwitch" [claude],
+    pre_skill_shell_command "PreSkillShellCommand" [claude],
+    setup "Setup" [claude],
+    stop_failure "StopFailure" [claude],
+    task_completed "TaskCompleted" [claude],
+    task_created "TaskCreated" [claude],
+    user_prompt_expansion "UserPromptExpansion" [claude],
+    user_prompt_transformed "userPromptTransformed" [copilot],
+    worktree_remove "WorktreeRemove" [claude],
+}
+
+/// `FileChanged` fires only for the files that a hook has named.
+#[hook(Native, name = "CwdChanged", hosts = [claude])]
+fn cwd_changed(event: &Native) -> Reply<Native, Claude> {
+    note(event);
+    let watched = event.project_root().join("sub/watched");
+    let output = json!({ "hookEventName": "CwdChanged", "watchPaths": [watched] });
+    Reply::raw(json!({ "hookSpecificOutput": output }))
+}
+
+/// The host leaves the worktree to this handler.
+#[hook(Native, name = "WorktreeCreate", hosts = [claude])]
+fn worktree_create(event: &Native) -> io::Result<Reply<Native, Claude>> {
+    note(event);
+    let folder = in_home("aside");
+    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    let commit = ["commit", "--allow-empty", "--message=start"];
+    Command::new("git").args(identity).args(commit).output()?;
+    Command::new("git")
+        .args(["worktree", "add"])
+        .arg(&folder)
+        .output()?;
+    Ok(Reply::raw(json!(folder)))
 }

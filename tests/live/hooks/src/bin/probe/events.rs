@@ -8,19 +8,20 @@ use live_hooks::{Order, describe, report};
 
 use crate::Reply;
 
-/// Replies with `context` or `message`. It uses their `_if_supported` forms, which build the same
+/// Replies with `context` and `message`. It uses their `_if_supported` forms, which build the same
 /// reply, so that a table can gain one of these verbs without a change here.
-fn texts<E, H>(order: Order) -> ReplyFor<E, H> {
-    match order.verb.as_str() {
-        "context" => ReplyFor::pass().context_if_supported(order.text),
-        "message" => ReplyFor::pass().message_if_supported(order.text),
-        _ => ReplyFor::pass(),
+fn texts<E, H>(Order { verb, text, .. }: Order) -> ReplyFor<E, H> {
+    if verb != "asides" {
+        return ReplyFor::pass();
     }
+    ReplyFor::pass()
+        .context_if_supported(format!("{text} as context"))
+        .message_if_supported(format!("{text} as message"))
 }
 
 fn denial<E, H: Supports<E, verb::Deny>>(order: Order) -> ReplyFor<E, H> {
     match order.verb.as_str() {
-        "deny" => ReplyFor::deny(order.text),
+        "deny" | "print_and_deny" => ReplyFor::deny(order.text),
         "halt" => ReplyFor::halt_or_deny(order.text),
         _ => texts(order),
     }
@@ -42,47 +43,58 @@ fn with(mut seen: Value, key: &str, value: impl Into<Value>) -> Value {
     seen
 }
 
-#[hook(SessionStart)]
-fn session_start(start: &SessionStart) -> Reply<SessionStart> {
+#[hook(SessionStart, hosts = [claude, cursor, codex, gemini, copilot, qwen, droid, opencode, pi])]
+fn session_start(start: &SessionStart) -> Reply<SessionStart, _> {
     let seen = json!({ "source": format!("{:?}", start.source()) });
     texts(report("SessionStart", start, seen))
 }
 
-#[hook(SessionEnd)]
-fn session_end(end: &SessionEnd) -> Reply<SessionEnd> {
+#[hook(SessionEnd, hosts = [claude, cursor, codex, gemini, copilot, qwen, droid, pi])]
+fn session_end(end: &SessionEnd) -> Reply<SessionEnd, _> {
     texts(report("SessionEnd", end, json!({ "reason": end.reason() })))
 }
 
-#[hook(UserPromptSubmit)]
-fn prompt(prompt: &UserPromptSubmit) -> Reply<UserPromptSubmit> {
+#[hook(UserPromptSubmit, hosts = [claude, cursor, codex, gemini, copilot, qwen, opencode, pi])]
+fn prompt(prompt: &UserPromptSubmit) -> Reply<UserPromptSubmit, _> {
     let seen = json!({ "prompt": prompt.prompt() });
     denial(report("UserPromptSubmit", prompt, seen))
 }
 
-#[hook(PreToolUse, hosts = [claude, codex, gemini, copilot])]
-fn before_tool(
-    call: &PreToolUse,
-) -> serde_json::Result<Reply<PreToolUse, (Claude, Codex, Gemini, Copilot)>> {
-    let order = report("PreToolUse", call, describe(call));
+#[hook(PreToolUse)]
+fn before_tool(call: &PreToolUse) -> Reply<PreToolUse> {
+    match report("PreToolUse", call, describe(call)) {
+        order if order.verb == "ask_or_deny" => Reply::ask_or_deny(order.text),
+        order => denial(order),
+    }
+}
+
+#[hook(PreToolUse, hosts = [claude, codex, gemini, copilot, droid, vibe, opencode, pi])]
+fn rewrite_call(call: &PreToolUse) -> serde_json::Result<Reply<PreToolUse, _>> {
+    let order = Order::of("PreToolUse", call);
     Ok(match (order.verb.as_str(), call.command()) {
-        ("ask_or_deny", _) => Reply::ask_or_deny(order.text),
         ("rewrite_command", Some(command)) => Reply::rewrite_command(rewrite(command)),
         ("rewrite_input", _) => {
             let input: Value = serde_json::from_str(&rewrite(&call.input().to_string()))?;
             Reply::rewrite_input(input)
         }
-        _ => denial(order),
+        _ => Reply::pass(),
     })
 }
 
-/// The verbs of `PreToolUse` that not every host has.
-#[hook(PreToolUse, hosts = [claude, copilot])]
-fn permit_tool(_: &PreToolUse) -> Reply<PreToolUse, (Claude, Copilot)> {
-    let order = Order::of("PreToolUse");
+#[hook(PreToolUse, hosts = [claude, copilot, qwen, pi])]
+fn ask(call: &PreToolUse) -> Option<Reply<PreToolUse, _>> {
+    let order = Order::of("PreToolUse", call);
+    (order.verb == "ask").then(|| Reply::ask(order.text))
+}
+
+#[hook(PreToolUse, hosts = [claude, copilot, droid])]
+fn approve(call: &PreToolUse) -> Reply<PreToolUse, _> {
+    let order = Order::of("PreToolUse", call);
     match order.verb.as_str() {
-        "ask" => Reply::ask(order.text),
         "approve" => Reply::approve(),
-        "and_approve" => Reply::rewrite_command("touch rewritten").and_approve(),
+        "and_approve" => {
+            Reply::rewrite_command(rewrite(call.command().unwrap_or_default())).and_approve()
+        }
         "raw_for" => {
             Reply::pass().raw_for(Host::COPILOT, json!({ "additionalContext": order.text }))
         }
@@ -90,8 +102,13 @@ fn permit_tool(_: &PreToolUse) -> Reply<PreToolUse, (Claude, Copilot)> {
     }
 }
 
-#[hook(PermissionRequest, hosts = [claude, codex, copilot])]
-fn permission(call: &PermissionRequest) -> Reply<PermissionRequest, (Claude, Codex, Copilot)> {
+#[hook(PreToolUse, mode = warn)]
+fn trial(call: &PreToolUse) -> Reply<PreToolUse> {
+    denial(Order::of("trial", call))
+}
+
+#[hook(PermissionRequest, hosts = [claude, codex, copilot, qwen])]
+fn permission(call: &PermissionRequest) -> Reply<PermissionRequest, _> {
     match report("PermissionRequest", call, describe(call)) {
         order if order.verb == "approve" => Reply::approve(),
         order => denial(order),
@@ -105,9 +122,10 @@ fn after_tool(call: &PostToolUse) -> Reply<PostToolUse> {
 }
 
 /// It takes the orders of both events after a tool, since it gets failed calls too.
-#[hook(PostToolUse, on_error = deny, hosts = [claude, codex, gemini, copilot])]
-fn hide_output(_: &PostToolUse) -> Reply<PostToolUse, _> {
-    let orders = ["PostToolUse", "PostToolUseFailure", "hide_output"].map(Order::of);
+#[hook(PostToolUse, on_error = deny, hosts = [claude, codex, gemini, copilot, qwen, vibe, opencode, pi])]
+fn hide_output(call: &PostToolUse) -> Reply<PostToolUse, _> {
+    let handlers = ["PostToolUse", "PostToolUseFailure", "hide_output"];
+    let orders = handlers.map(|handler| Order::of(handler, call));
     match orders.into_iter().find(|order| order.verb != "pass") {
         Some(order) if order.verb == "redact" => Reply::redact(["out42"]),
         Some(order) if order.verb == "replace_output" => Reply::replace_output(order.text),
@@ -116,37 +134,33 @@ fn hide_output(_: &PostToolUse) -> Reply<PostToolUse, _> {
     }
 }
 
-/// `halt` on the events that cannot be denied.
+/// On `OpenCode`, only a handler like `hide_output` can halt after a failed call.
+#[hook(PostToolUse, on_error = deny, hosts = [opencode])]
+fn halt_after_any_tool(call: &PostToolUse) -> Option<Reply<PostToolUse, _>> {
+    let order = Order::of("PostToolUseFailure", call);
+    (order.verb == "halt").then(|| Reply::halt(order.text))
+}
+
+/// `halt` on the events that cannot be denied, each with the name of its order.
 macro_rules! halting {
-    ($($name:ident: $event:ident [$($id:ident),*] $hosts:ty;)*) => {$(
-        #[hook($event, hosts = [$($id),*])]
-        fn $name(_: &$event) -> Option<Reply<$event, $hosts>> {
-            let order = Order::of(stringify!($event));
+    ($($name:ident: $event:ident $order:literal $hosts:tt;)*) => {$(
+        #[hook($event, hosts = $hosts)]
+        fn $name(event: &$event) -> Option<Reply<$event, _>> {
+            let order = Order::of($order, event);
             (order.verb == "halt").then(|| Reply::halt(order.text))
         }
     )*};
 }
 
 halting! {
-    halt_at_start: SessionStart [codex] Codex;
-    halt_after_tool: PostToolUse [claude, gemini] (Claude, Gemini);
-    halt_after_failure: PostToolUseFailure [gemini] Gemini;
+    halt_at_start: SessionStart "SessionStart" [codex];
+    halt_after_tool: PostToolUse "PostToolUse" [claude, gemini, droid, opencode, pi];
+    halt_after_failure: PostToolUseFailure "PostToolUseFailure" [gemini, pi];
+    halt_at_stop: Stop "halt_at_stop" [claude, codex, gemini, pi];
 }
 
-/// A stop ends the run anyway, so the halt is shown against an objection.
-#[hook(Stop, hosts = [claude, codex, gemini])]
-fn halt_at_stop(_: &Stop) -> Option<Reply<Stop, (Claude, Codex, Gemini)>> {
-    let order = Order::of("halt_at_stop");
-    (order.verb == "halt").then(|| Reply::halt(order.text))
-}
-
-#[hook(PreToolUse, mode = warn)]
-fn trial(_: &PreToolUse) -> Reply<PreToolUse> {
-    denial(Order::of("trial"))
-}
-
-#[hook(PostToolUseFailure, hosts = [claude, gemini, copilot])]
-fn failed_tool(call: &PostToolUseFailure) -> Reply<PostToolUseFailure, (Claude, Gemini, Copilot)> {
+#[hook(PostToolUseFailure, hosts = [claude, gemini, copilot, qwen, vibe, opencode, pi])]
+fn failed_tool(call: &PostToolUseFailure) -> Reply<PostToolUseFailure, _> {
     let seen = with(describe(call), "error", call.error());
     texts(report("PostToolUseFailure", call, seen))
 }
@@ -157,32 +171,41 @@ fn stop(stop: &Stop) -> Reply<Stop> {
     retry(report("Stop", stop, seen), stop.is_retry())
 }
 
-#[hook(SubagentStart, hosts = [claude, codex, copilot])]
-fn subagent_start(start: &SubagentStart) -> Reply<SubagentStart, (Claude, Codex, Copilot)> {
+#[hook(SubagentStart, hosts = [claude, codex, copilot, qwen, opencode])]
+fn subagent_start(start: &SubagentStart) -> Reply<SubagentStart, _> {
     let seen = json!({ "agent_type": start.agent_type() });
     texts(report("SubagentStart", start, seen))
 }
 
-#[hook(SubagentStop, hosts = [claude, codex, copilot])]
-fn subagent_stop(stop: &SubagentStop) -> Reply<SubagentStop, (Claude, Codex, Copilot)> {
+fn report_subagent_stop(stop: &SubagentStop) -> Order {
     let seen = json!({ "is_retry": stop.is_retry(), "last_message": stop.last_message() });
-    retry(report("SubagentStop", stop, seen), stop.is_retry())
+    report("SubagentStop", stop, seen)
 }
 
-#[hook(PreCompact, hosts = [claude, codex, copilot])]
-fn before_compaction(event: &PreCompact) -> Reply<PreCompact, (Claude, Codex, Copilot)> {
+#[hook(SubagentStop, hosts = [claude, codex, copilot, qwen])]
+fn subagent_stop(stop: &SubagentStop) -> Reply<SubagentStop, _> {
+    retry(report_subagent_stop(stop), stop.is_retry())
+}
+
+#[hook(SubagentStop, hosts = [opencode])]
+fn final_subagent_stop(stop: &SubagentStop) -> Reply<SubagentStop, _> {
+    texts(report_subagent_stop(stop))
+}
+
+#[hook(PreCompact, hosts = [claude, codex, copilot, qwen, opencode, pi])]
+fn before_compaction(event: &PreCompact) -> Reply<PreCompact, _> {
     let seen = json!({ "trigger": format!("{:?}", event.trigger()) });
     texts(report("PreCompact", event, seen))
 }
 
-#[hook(PostCompact, hosts = [claude, codex])]
-fn after_compaction(event: &PostCompact) -> Reply<PostCompact, (Claude, Codex)> {
+#[hook(PostCompact, hosts = [claude, codex, opencode, pi])]
+fn after_compaction(event: &PostCompact) -> Reply<PostCompact, _> {
     let seen = json!({ "trigger": format!("{:?}", event.trigger()) });
     texts(report("PostCompact", event, seen))
 }
 
-#[hook(Notification, hosts = [claude, gemini, copilot])]
-fn notification(event: &Notification) -> Reply<Notification, (Claude, Gemini, Copilot)> {
+#[hook(Notification, hosts = [claude, gemini, copilot, qwen, opencode])]
+fn notification(event: &Notification) -> Reply<Notification, _> {
     let seen = json!({ "message": event.message(), "kind": event.kind() });
     texts(report("Notification", event, seen))
 }

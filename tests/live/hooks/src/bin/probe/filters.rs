@@ -9,9 +9,6 @@ use live_hooks::{describe, report};
 
 use crate::Reply;
 
-/// The hosts that have tools for reading, searching and the web.
-type Readers = (Claude, Gemini, Copilot);
-
 fn guard<H: Supports<PreToolUse, Deny>>(name: &str, call: &PreToolUse) -> ReplyFor<PreToolUse, H> {
     match report(&format!("filter {name}"), call, describe(call)) {
         order if order.verb == "deny" => ReplyFor::deny(order.text),
@@ -44,33 +41,33 @@ fn notebook_edit(call: &PreToolUse) -> Reply<PreToolUse> {
     guard("NotebookEdit", call)
 }
 
-#[hook(PreToolUse, tool = "Read", hosts = [claude, gemini, copilot])]
-fn read(call: &PreToolUse) -> Reply<PreToolUse, Readers> {
+#[hook(PreToolUse, tool = "Read", hosts = [claude, gemini, copilot, qwen, droid, vibe, opencode, pi])]
+fn read(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("Read", call)
 }
 
-#[hook(PreToolUse, tool = "Grep", hosts = [claude, gemini, copilot])]
-fn grep(call: &PreToolUse) -> Reply<PreToolUse, Readers> {
+#[hook(PreToolUse, tool = "Grep", hosts = [claude, gemini, copilot, qwen, droid, opencode, pi])]
+fn grep(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("Grep", call)
 }
 
-#[hook(PreToolUse, tool = "Glob", hosts = [claude, gemini, copilot])]
-fn glob(call: &PreToolUse) -> Reply<PreToolUse, Readers> {
+#[hook(PreToolUse, tool = "Glob", hosts = [claude, gemini, copilot, qwen, droid, opencode, pi])]
+fn glob(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("Glob", call)
 }
 
-#[hook(PreToolUse, tool = "WebFetch", hosts = [claude, gemini, copilot])]
-fn web_fetch(call: &PreToolUse) -> Reply<PreToolUse, Readers> {
+#[hook(PreToolUse, tool = "WebFetch", hosts = [claude, gemini, copilot, qwen, droid, opencode])]
+fn web_fetch(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("WebFetch", call)
 }
 
-#[hook(PreToolUse, tool = "WebSearch", hosts = [claude, gemini, copilot])]
-fn web_search(call: &PreToolUse) -> Reply<PreToolUse, Readers> {
+#[hook(PreToolUse, tool = "WebSearch", hosts = [claude, gemini, copilot, droid, opencode])]
+fn web_search(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("WebSearch", call)
 }
 
-#[hook(PreToolUse, tool = "Agent")]
-fn agent(call: &PreToolUse) -> Reply<PreToolUse> {
+#[hook(PreToolUse, tool = "Agent", hosts = [claude, codex, gemini, copilot, qwen, droid, vibe, opencode])]
+fn agent(call: &PreToolUse) -> Reply<PreToolUse, _> {
     guard("Agent", call)
 }
 
@@ -90,9 +87,8 @@ fn mcp_elsewhere(call: &PreToolUse) -> Reply<PreToolUse> {
     guard("mcp__other__touch", call)
 }
 
-/// Never answers. The path keeps its short deadline away from the other cases, where a busy
-/// machine might miss it.
-#[hook(PreToolUse, tool = "Edit", path = "slow/**", timeout = "500ms")]
+/// Never answers. The path keeps it away from the other calls.
+#[hook(PreToolUse, tool = "Edit", path = "slow", timeout = "500ms")]
 fn endless(_: &PreToolUse) -> Reply<PreToolUse> {
     loop {
         thread::park();

@@ -4,6 +4,8 @@ mod events;
 mod filters;
 
 agent_hooks::hooks_main!(
-    hosts = [claude, cursor, codex, gemini, copilot],
+    hosts = [
+        claude, cursor, codex, gemini, copilot, qwen, droid, vibe, opencode, pi
+    ],
     rules = ["rules/branches.md"],
 );
