@@ -71,9 +71,10 @@ fn backtest_agrees(host: Host) {
     for (file, denial) in FILES {
         assert_eq!(played.has(file), denial.is_none(), "{file} after {played}");
     }
-    // A call that was denied is in the transcript too.
+    // A call that was denied is in the transcript too, but Vibe drops its name and input.
+    let recorded = if host == Host::Vibe { 0 } else { denials.len() };
     let again = backtest(&guarded.sandbox, host);
-    assert_eq!(again["stopped"], report["stopped"], "{again:#}");
+    assert_eq!(again["stopped"], recorded, "{again:#}");
 }
 
 fn transcript(host: Host) {

@@ -1,7 +1,6 @@
 //! Hooks for the native events that the suite sets off, which the journal knows by those names.
 
-use std::io;
-use std::process::Command;
+use std::{fs, io};
 
 use agent_hooks::prelude::*;
 use live_hooks::{in_home, report};
@@ -67,12 +66,12 @@ fn cwd_changed(event: &Native) -> Reply<Native, Claude> {
 fn worktree_create(event: &Native) -> io::Result<Reply<Native, Claude>> {
     note(event);
     let folder = in_home("aside");
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-    let commit = ["commit", "--allow-empty", "--message=start"];
-    Command::new("git").args(identity).args(commit).output()?;
-    Command::new("git")
-        .args(["worktree", "add"])
-        .arg(&folder)
-        .output()?;
+    fs::create_dir_all(&folder)?;
     Ok(Reply::raw(json!(folder)))
+}
+
+/// The host asks before it removes a worktree that it did not make.
+#[hook(PermissionRequest, native_tool = "ExitWorktree", hosts = [claude])]
+fn allow_removal(_: &PermissionRequest) -> Reply<PermissionRequest, Claude> {
+    Reply::approve()
 }
