@@ -33,6 +33,7 @@ const EXEMPTIONS: &[(&str, &str)] = &[
     ),
     ("opencode2::PostToolUseFailure::fires", ONLY_IN_ONE),
     ("opencode2::PostToolUseFailure::context", ONLY_IN_ONE),
+    ("opencode2::PostToolUseFailure::halt", ONLY_IN_ONE),
 ];
 
 const ONLY_IN_ONE: &str =

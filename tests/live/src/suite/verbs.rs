@@ -112,18 +112,10 @@ const OTHERS: &[Other] = &[
             ..on_command(["trial", "deny"], &[TOLD_USER])
         },
     ),
-    // It has no message for the user alone.
+    // Headless, these show no message before a tool.
     (
         "warn_mode",
-        |host| host == Host::OpenCode2,
-        Trial {
-            constants: &[RAN],
-            ..on_command(["trial", "deny"], &[TOLD_AGENT])
-        },
-    ),
-    (
-        "warn_mode",
-        |host| matches!(host, Host::Qwen | Host::Droid),
+        |host| matches!(host, Host::Qwen | Host::Droid | Host::OpenCode2),
         Trial {
             constants: &[RAN, TOLD_NO_MODEL],
             ..on_command(["trial", "deny"], &[])

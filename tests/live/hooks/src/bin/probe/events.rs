@@ -134,13 +134,6 @@ fn hide_output(call: &PostToolUse) -> Reply<PostToolUse, _> {
     }
 }
 
-/// On `OpenCode`, only a handler like `hide_output` can halt after a failed call.
-#[hook(PostToolUse, on_error = deny, hosts = [opencode])]
-fn halt_after_any_tool(call: &PostToolUse) -> Option<Reply<PostToolUse, _>> {
-    let order = Order::of("PostToolUseFailure", call);
-    (order.verb == "halt").then(|| Reply::halt(order.text))
-}
-
 /// `halt` on the events that cannot be denied, each with the name of its order.
 macro_rules! halting {
     ($($name:ident: $event:ident $order:literal $hosts:tt;)*) => {$(
@@ -155,7 +148,7 @@ macro_rules! halting {
 halting! {
     halt_at_start: SessionStart "SessionStart" [codex];
     halt_after_tool: PostToolUse "PostToolUse" [claude, gemini, droid, opencode, pi];
-    halt_after_failure: PostToolUseFailure "PostToolUseFailure" [gemini, pi];
+    halt_after_failure: PostToolUseFailure "PostToolUseFailure" [gemini, opencode, pi];
     halt_at_stop: Stop "halt_at_stop" [claude, codex, gemini, pi];
 }
 
