@@ -14,6 +14,7 @@ use crate::toolbox::{Access, FileTool, GuardedCall, WORD};
 use crate::{Approval, Purpose, Run, Step};
 
 const PACKAGE: &str = "@qwen-code/qwen-code";
+const PRELOAD: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/hosts/qwen.cjs");
 
 const FILE_TOOLS: &[FileTool] = &[
     FileTool {
@@ -185,6 +186,7 @@ impl Qwen {
         let mut command = stage.node_command(PACKAGE, "cli.js")?;
         command
             .env("PATH", path_with(&["rg"])?)
+            .env("NODE_OPTIONS", format!("--require={PRELOAD:?}"))
             .env("QWEN_CODE_NO_RELAUNCH", "true")
             .env("QWEN_CODE_SUPPRESS_YOLO_WARNING", "1")
             .env("OPENAI_BASE_URL", stage.api_url())
