@@ -57,7 +57,7 @@ fn act(word: &str, text: &str, event: &Event) {
         "print" => println!("{text}"),
         "print_part" => print!("{text}"),
         "eprint" => eprintln!("{text}"),
-        "flood" => (0..100_000).for_each(|line| println!("line {line}")),
+        "flood" => print!("{}", "one line of a flood\n".repeat(100_000)),
         "read_stdin" => println!("read {}", io::stdin().read_to_end(&mut Vec::new()).unwrap()),
         "run" => assert!(shell().status().unwrap().success()),
         "spawn" => drop(shell().spawn().unwrap()),
