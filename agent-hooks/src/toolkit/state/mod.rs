@@ -94,6 +94,14 @@ impl<T> State<T> {
     pub(crate) fn file(&self) -> &Path {
         &self.file
     }
+
+    /// Windows cannot replace a file that is being read, so there each read and each save holds a
+    /// lock. It is not the lock of [`update`](Self::update), which a reader must not wait for.
+    fn in_turn<R>(&self, access: impl FnOnce() -> io::Result<R>) -> io::Result<R> {
+        let turn = || create_locked(&self.file.with_extension("turn"));
+        let _turn = cfg!(windows).then(turn).transpose()?;
+        access()
+    }
 }
 
 impl<T: Default + Serialize + DeserializeOwned> State<T> {
@@ -103,7 +111,7 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
     ///
     /// If the file cannot be read, or does not hold a `T`.
     pub fn get(&self) -> io::Result<T> {
-        let value = match fs::read(&self.file) {
+        let value = match self.in_turn(|| fs::read(&self.file)) {
             Ok(bytes) => decode(&bytes).map_err(|error| {
                 let problem = format!("{error}. Delete that file to reset the value");
                 io::Error::new(error.kind(), problem)
@@ -130,10 +138,8 @@ impl<T: Default + Serialize + DeserializeOwned> State<T> {
             let problem = format!("the state was not saved, as it could not be read back: {error}");
             io::Error::new(io::ErrorKind::InvalidData, problem)
         })?;
-        with_path(
-            &self.file,
-            replace(&self.file, text.as_bytes(), Some(0o600)),
-        )?;
+        let saved = self.in_turn(|| replace(&self.file, text.as_bytes(), Some(0o600)));
+        with_path(&self.file, saved)?;
         Ok(result)
     }
 }
@@ -169,7 +175,11 @@ fn lock(root: &Path, file: &Path) -> io::Result<fs::File> {
         }
         create_private_dir(session)?;
     }
-    let lock = fs::File::create(file.with_extension("lock"))?;
-    lock.lock()?;
-    Ok(lock)
+    create_locked(&file.with_extension("lock"))
+}
+
+fn create_locked(path: &Path) -> io::Result<fs::File> {
+    let file = fs::File::create(path)?;
+    file.lock()?;
+    Ok(file)
 }

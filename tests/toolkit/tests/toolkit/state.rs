@@ -21,6 +21,31 @@ fn parallel_updates_lose_nothing() {
 }
 
 #[test]
+fn reading_never_fails_an_update() {
+    const UPDATES: u32 = 200;
+    let bench = Bench::new();
+    let [reader, writer] = [(); 2].map(|()| bench.event().state::<u32>("n"));
+    let updates =
+        std::thread::spawn(move || (0..UPDATES).try_for_each(|_| writer.update(|n| *n += 1)));
+    while !updates.is_finished() {
+        reader.get().unwrap();
+    }
+    updates.join().unwrap().unwrap();
+    assert_eq!(reader.get().unwrap(), UPDATES);
+}
+
+#[test]
+fn reading_does_not_wait_for_an_update_to_end() {
+    let bench = Bench::new();
+    let state = bench.event().state::<u8>("n");
+    let seen = state.update(|n| {
+        *n = 1;
+        state.get().unwrap()
+    });
+    assert_eq!([seen.unwrap(), state.get().unwrap()], [0, 1]);
+}
+
+#[test]
 fn once_is_true_in_one_of_many_processes() {
     let answers = Bench::new().race(|_| "once key".to_owned());
     assert_eq!(answers.iter().filter(|&answer| *answer == true).count(), 1);
