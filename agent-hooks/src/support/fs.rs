@@ -1,4 +1,4 @@
-//! File helpers: atomic writes, temporary files, links, and errors that name their file.
+//! File helpers: atomic writes, temporary files, locks, links, and errors that name their file.
 
 use std::fs;
 use std::io::{self, Write};
@@ -89,6 +89,13 @@ impl Staged {
 /// Writes a file so that a reader sees all of the new contents or all of the old.
 pub(crate) fn replace(target: &Path, contents: &[u8], mode: Option<u32>) -> io::Result<()> {
     Staged::new(target, contents, mode)?.commit()
+}
+
+/// Creates or empties a file, and waits for its lock. Closing the file gives up the lock.
+pub(crate) fn create_locked(path: &Path) -> io::Result<fs::File> {
+    let file = fs::File::create(path)?;
+    file.lock()?;
+    Ok(file)
 }
 
 /// Puts the path in front of the error, which the standard library leaves out.

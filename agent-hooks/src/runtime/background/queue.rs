@@ -10,7 +10,7 @@ use super::record::{Contents, Job, Report};
 use crate::event::Event;
 use crate::handler::Handler;
 use crate::host::EventSpec;
-use crate::support::fs::{replace, with_path};
+use crate::support::fs::{create_locked, replace, with_path};
 use crate::toolkit::State;
 use serde_json::Value;
 use std::fs::{self, File, TryLockError};
@@ -98,8 +98,7 @@ impl Queue {
                 return Ok(None);
             };
             let job = &mut contents.pending[place];
-            let lock = File::create(self.claim_file(job))?;
-            lock.lock()?;
+            let lock = create_locked(&self.claim_file(job))?;
             job.is_running = true;
             let job = job.clone();
             Ok(Some(Claim { job, lock }))

@@ -4,7 +4,7 @@ mod expiry;
 mod finite;
 
 use crate::event::Event;
-use crate::support::fs::{replace, with_path};
+use crate::support::fs::{create_locked, replace, with_path};
 use crate::support::platform::create_private_dir;
 use crate::support::text::digest;
 use serde::Serialize;
@@ -176,10 +176,4 @@ fn lock(root: &Path, file: &Path) -> io::Result<fs::File> {
         create_private_dir(session)?;
     }
     create_locked(&file.with_extension("lock"))
-}
-
-fn create_locked(path: &Path) -> io::Result<fs::File> {
-    let file = fs::File::create(path)?;
-    file.lock()?;
-    Ok(file)
 }
